@@ -1,0 +1,1 @@
+"""Exact, fast interpretation of tabular models."""
