@@ -1,0 +1,214 @@
+"""What a preprocessing step does to one column, repeated bit for bit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+class UnsupportedStep(ValueError):
+    """A step that does not treat columns one by one, or that we cannot repeat exactly."""
+
+
+class RefusedValue(ValueError):
+    """A value on which the model's own preprocessing raises."""
+
+
+@dataclass(frozen=True, eq=False)
+class IsMissing:
+    """An imputer's indicator: 1 where the value is `marker`, else 0."""
+
+    marker: Any
+    dtype: np.dtype
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        values = cast(values, self.dtype)
+        if self.marker is pd.NA:
+            return pd.isna(values)
+        if self.marker != self.marker:
+            # Unlike pandas, scikit-learn does not count None among text as missing.
+            return _without_na(values) != values
+        if values.dtype.kind == "f" and np.isnan(values).any():
+            raise RefusedValue(f"the imputer expects {self.marker!r} for missing, but got NaN")
+        return values == self.marker
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """An imputer: `marker` (usually NaN) becomes `value`."""
+
+    marker: Any
+    value: Any
+    dtype: np.dtype
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        filled = _without_infinity(cast(values, self.dtype))
+        filled[IsMissing(self.marker, self.dtype).apply(filled)] = self.value
+        return filled
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A scaler: `slope * x + offset` but for rounding, then clipped if `clip` is a range.
+
+    It never decreases, and NaN stays NaN. `operations` is the scaler's own arithmetic.
+    """
+
+    operations: tuple[tuple[np.ufunc, Any], ...]
+    dtype: np.dtype
+    clip: tuple[float, float] | None = None
+
+    @property
+    def slope(self) -> float:
+        slope = 1.0
+        for operation, constant in self.operations:
+            if operation in (np.multiply, np.divide):
+                slope = operation(slope, float(constant))
+        return float(slope)
+
+    @property
+    def offset(self) -> float:
+        offset = 0.0
+        for operation, constant in self.operations:
+            offset = operation(offset, float(constant))
+        return float(offset)
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        scaled = _without_infinity(cast(values, self.dtype))
+        with np.errstate(over="ignore"):
+            for operation, constant in self.operations:
+                operation(scaled, constant, out=scaled)
+        if self.clip is None:
+            return scaled
+        return np.clip(scaled, *np.array(self.clip, self.dtype))
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    """An encoder: `levels[i]` becomes `codes[i]`, and any other value `unknown`.
+
+    NaN and None may be levels. Infrequent levels share a code. With `unknown=None`, other values
+    are refused. This is all of an ordinal encoder, and the first half of a one-hot encoder.
+    """
+
+    levels: np.ndarray
+    codes: np.ndarray
+    unknown: float | None
+    none_is_nan: bool = False  # pandas 3 does this to text when a step returns a frame
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        found = find_levels(self.levels, _without_infinity(_without_na(values)))
+        if values.dtype == object and not self.none_is_nan:
+            # scikit-learn keeps None and NaN apart.
+            missing = pd.isna(values)
+            by_kind = {self.levels[i] is None: i for i in np.flatnonzero(pd.isna(self.levels))}
+            found[missing] = [by_kind.get(value is None, -1) for value in values[missing]]
+        codes, unseen = self.codes[found], found < 0
+        if unseen.any():
+            if self.unknown is None:
+                raise RefusedValue(f"the encoder never saw {values[unseen][:1].tolist()[0]!r}")
+            codes[unseen] = self.unknown
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class OneHot:
+    """One output of a one-hot encoder: 1 where the `Lookup` before it gave `code`, else 0."""
+
+    code: int
+    levels: tuple[Any, ...]  # one level, or all the infrequent ones
+    reference: tuple[Any, ...]  # the dropped level, or levels; empty if none was dropped
+    infrequent: bool
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        return values == self.code
+
+
+@dataclass(frozen=True, eq=False)
+class Finite:
+    """A selector's input check. It is never among the steps of the estimator's own columns."""
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        if pd.isna(values).any():
+            raise RefusedValue("the feature selector takes no missing values")
+        return _without_infinity(values)
+
+
+Step = IsMissing | Fill | Scale | Lookup | OneHot | Finite
+
+
+@dataclass(frozen=True)
+class Column:
+    """One input of the final estimator: the user's column number `source`, after `steps`."""
+
+    source: int
+    steps: tuple[Step, ...] = ()
+    dtype: Any = None  # as the estimator gets it; None when no table says
+    null_is_none: bool = False  # polars hands over missing text as None, where pandas has NaN
+
+    def apply(self, values: Any) -> np.ndarray:
+        """What the estimator gets in this column for these values of the source column."""
+        return apply_columns([self], values)[0]
+
+
+def apply_columns(columns: Sequence[Column], values: Any) -> list[np.ndarray]:
+    """Apply columns that have one source, doing the steps that they share only once."""
+    plain = as_array(values)
+    if plain.dtype == object and any(column.null_is_none for column in columns):
+        plain = np.where(pd.isna(plain), np.array(None), plain)
+    done: dict[tuple[Step, ...], np.ndarray] = {(): plain}
+    for column in columns:
+        for count, step in enumerate(column.steps):
+            if column.steps[: count + 1] not in done:
+                done[column.steps[: count + 1]] = step.apply(done[column.steps[:count]])
+    return [done[column.steps] for column in columns]
+
+
+def as_array(values: Any) -> np.ndarray:
+    """Values as scikit-learn sees them: nullable numbers are floats with NaN."""
+    dtype = getattr(values, "dtype", None)
+    if dtype is None:
+        return pd.Series(values).to_numpy()
+    if not isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        return values.to_numpy(np.float64, na_value=np.nan)
+    array = np.asarray(values)
+    return array.astype(object) if array.dtype.kind in "US" else array
+
+
+def cast(values: np.ndarray, dtype: Any) -> np.ndarray:
+    """A copy in `dtype`; among floats, every kind of missing value is NaN."""
+    if values.dtype == object and np.dtype(dtype).kind == "f":
+        values = np.where(pd.isna(values), np.nan, values)
+    elif values.dtype.kind == "f" and np.dtype(dtype).kind in "biu":
+        return values.copy()  # a grid may hold fractions or NaN that the table's dtype cannot
+    try:
+        with np.errstate(over="ignore"):
+            return values.astype(dtype)
+    except (TypeError, ValueError) as error:
+        raise RefusedValue(f"expected numbers, but {error}") from error
+
+
+def find_levels(levels: Any, values: np.ndarray) -> np.ndarray:
+    """The position of each value among `levels`, or -1. As in Python, 1, 1.0 and True are one."""
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    if values.dtype.kind in "mM":
+        return pd.Index(levels).get_indexer(distinct)[codes]
+    absent = pd.isna(levels)
+    position = {level: i for i, level in enumerate(levels) if not absent[i]}
+    missing = int(absent.argmax()) if absent.any() else -1
+    found = np.array([position.get(value, -1) for value in distinct.tolist()], dtype=np.intp)
+    return np.where(pd.isna(distinct), missing, found)[codes]
+
+
+def _without_infinity(values: np.ndarray) -> np.ndarray:
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        raise RefusedValue("scikit-learn's preprocessing takes no infinite values")
+    return values
+
+
+def _without_na(values: np.ndarray) -> np.ndarray:
+    if values.dtype == object and any(value is pd.NA for value in values[pd.isna(values)]):
+        raise RefusedValue("scikit-learn's preprocessing takes NaN for missing text, not pd.NA")
+    return values
