@@ -124,7 +124,7 @@ def _none_is_nan(encoder: Any, i: int, column: Column) -> bool:
     if not (column.steps and hasattr(encoder, "feature_names_in_")):
         return False
     text = all(isinstance(level, str) or level != level for level in encoder.categories_[i])
-    return text and pd.get_option("future.infer_string")
+    return text and pd.Series(np.array(["text"], dtype=object)).dtype != object
 
 
 def _ordinal(encoder: Any, i: int, column: Column) -> Lookup:
