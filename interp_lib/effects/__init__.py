@@ -1,0 +1,1 @@
+"""How does the prediction depend on a feature?"""

@@ -1,0 +1,126 @@
+"""Individual conditional expectation: one curve for each row."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.effects.effect import Effect
+from interp_lib.engines.choice import EngineName, choose_engine
+from interp_lib.inputs.checks import check_result_size
+from interp_lib.inputs.grid import GridOption, check_requested_size, make_axes
+from interp_lib.inputs.job import prepare
+from interp_lib.inputs.model import Response
+from interp_lib.result import Output, free_name
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ice(Effect):
+    """`values` is rows x grid, with a last axis for several classes or outputs."""
+
+    rows: pd.Index
+    shares: np.ndarray
+    form: Literal["plain", "centered", "derivative"] = "plain"
+
+    @property
+    def mean(self) -> np.ndarray:
+        """The weighted mean of the curves. For plain curves it is the partial dependence."""
+        return np.tensordot(self.shares, self.values, axes=1)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each point of each curve: `row`, the feature's value and `prediction`."""
+        rows = pd.Series(self.rows.to_flat_index(), name=free_name("row", self.features))
+        column = {"plain": "prediction", "centered": "change", "derivative": "slope"}[self.form]
+        return self._tidy([rows, self.axes[0].values], {column: self.values})
+
+    def describe(self) -> str:
+        form = {"plain": "ICE", "centered": "Centred ICE", "derivative": "Derivative ICE"}
+        return f"{form[self.form]} curves for {self.features[0]} ({self._facts()})"
+
+    def centered(self) -> "Ice":
+        """Each curve less its value at the first grid point."""
+        if self.form == "derivative":
+            raise ValueError("Slopes cannot be centred. Call centered() on the plain curves.")
+        return replace(self, values=self.values - self.values[:, :1], form="centered")
+
+    def derivative(self) -> "Ice":
+        """Each curve's slope per unit of the feature (per day for dates), by finite differences.
+
+        The "missing" point has no slope, and is left out.
+        """
+        axis = self.axes[0]
+        _, points = np.unique(axis.numbers, return_index=True)
+        points = points[np.isfinite(axis.numbers[points])]
+        if axis.kind == "category" or len(points) < 2 or self.form == "derivative":
+            raise ValueError(
+                f"Slopes need plain curves over at least two numbers or dates, which "
+                f"{axis.name!r} does not have here. Use centered() to compare its values."
+            )
+        slopes = np.gradient(self.values[:, points], axis.numbers[points], axis=1)
+        values = axis.values.take(points).reset_index(drop=True)
+        axis = replace(axis, values=values, share=axis.share[points])
+        return replace(self, axes=(axis,), values=slopes, form="derivative")
+
+    def _shown(self) -> pd.DataFrame:
+        first_rows = replace(self, values=self.values[:5], rows=self.rows[:5])
+        return first_rows.table
+
+
+def ice(
+    model: Any,
+    X: Any,
+    feature: Any,
+    *,
+    grid: GridOption = None,
+    target: Any = None,
+    response: Response = "probability",
+    sample_weight: Any = None,
+    engine: EngineName = "auto",
+    n_jobs: int | None = None,
+) -> Ice:
+    """Each row's output as one feature is set to each value of a grid.
+
+    `ICE_i(v) = f(row i, with the feature set to v)`. Their mean is the partial dependence.
+
+    Parameters
+    ----------
+    feature
+        One column name.
+    sample_weight
+        A weight for each row. It shapes the grid and the mean, not the curves.
+    model, X, grid, target, response, engine, n_jobs
+        As in `partial_dependence`.
+
+    Examples
+    --------
+    >>> import interp_lib as il, pandas as pd
+    >>> X = pd.DataFrame({"dose": [0, 1], "response": [2.0, -2.0]})
+    >>> il.ice(lambda X: X["dose"] * X["response"] + 5, X, "dose").centered().values
+    array([[ 0.,  2.],
+           [ 0., -2.]])
+    """
+    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
+    names = job.table.find_all(feature)
+    if len(names) > 1:
+        raise ValueError(f"ice varies one feature; got {names}. Use partial_dependence for more.")
+    check_requested_size(job, names, grid)
+    (axis,) = make_axes(job, names, grid, joint=False)
+    n_rows, n_points = job.table.n_rows, len(axis.values)
+    check_result_size(n_rows * n_points * job.model.n_outputs)
+    values = {axis.name: axis.values}
+    chosen = choose_engine(
+        job, engine, question="curves", passes=n_points, values=values, n_jobs=n_jobs
+    )
+    curves = chosen.curves(axis.name, axis.values)
+    output = Output.of(job.model, curves.shape[-1])
+    return Ice(
+        axes=(axis,),
+        values=output.squeezed(curves),
+        output=output,
+        n_rows=n_rows,
+        engine=chosen.name,
+        rows=job.table.row_labels,
+        shares=job.shares,
+    )

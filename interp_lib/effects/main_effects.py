@@ -1,0 +1,95 @@
+"""The partial dependence on each feature, one at a time."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from interp_lib.effects.partial_dependence import PartialDependence, dependences
+from interp_lib.engines.choice import EngineName
+from interp_lib.inputs.grid import GridOption, check_requested_size, make_axes
+from interp_lib.inputs.job import prepare
+from interp_lib.inputs.model import Response
+from interp_lib.result import Output, Result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MainEffects(Result, Mapping[Hashable, PartialDependence]):
+    """A mapping from each feature to its `PartialDependence`."""
+
+    effects: dict[Hashable, PartialDependence]
+    output: Output
+    n_rows: int
+    engine: str
+
+    def __getitem__(self, name: Hashable) -> PartialDependence:
+        return self.effects[name]
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self.effects)
+
+    def __len__(self) -> int:
+        return len(self.effects)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each grid point: `feature`, `value`, `prediction` and `share`."""
+        names = ["value", *[self.output.noun] * bool(self.output.labels), "prediction", "share"]
+        parts = []
+        for name, effect in self.items():
+            part = effect.table.set_axis(names, axis=1).astype({"value": object})
+            part.insert(0, "feature", pd.Series([name] * len(part), dtype=object))
+            parts.append(part)
+        return pd.concat(parts, ignore_index=True)
+
+    def describe(self) -> str:
+        return (
+            f"Partial dependence on each of {len(self)} features "
+            f"({self.output}; {self.n_rows:,} rows; {self.engine} engine)"
+        )
+
+    def _shown(self) -> pd.DataFrame:
+        ends = [(effect.values.min(), effect.values.max()) for effect in self.values()]
+        return pd.DataFrame(ends, index=list(self), columns=["lowest", "highest"])
+
+
+def main_effects(
+    model: Any,
+    X: Any,
+    features: Any = None,
+    *,
+    grid: GridOption = None,
+    target: Any = None,
+    response: Response = "probability",
+    sample_weight: Any = None,
+    engine: EngineName = "auto",
+    n_jobs: int | None = None,
+) -> MainEffects:
+    """The partial dependence on each feature by itself, to be drawn in one figure.
+
+    `PD_j(v) = sum_i w_i f(row i, with feature j set to v) / sum_i w_i`, for each feature `j`.
+
+    Parameters
+    ----------
+    features
+        Column names. By default every column that the model takes.
+    model, X, grid, target, response, sample_weight, engine, n_jobs
+        As in `partial_dependence`.
+
+    Examples
+    --------
+    >>> import interp_lib as il, pandas as pd
+    >>> X = pd.DataFrame({"a": [0, 1, 2], "b": [1.0, 2.0, 6.0]})
+    >>> il.main_effects(lambda X: 10 * X["a"] + X["b"], X)["b"].values.round(9)
+    array([11., 12., 16.])
+    """
+    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
+    names = job.table.features if features is None else job.table.find_all(features)
+    for name in names:
+        check_requested_size(job, [name], grid)
+    axes = make_axes(job, names, grid, joint=False)
+    effects = dependences(job, [[axis] for axis in axes], {}, engine, n_jobs)
+    first = effects[0]
+    by_name = dict(zip(names, effects, strict=True))
+    return MainEffects(by_name, first.output, first.n_rows, first.engine)

@@ -1,0 +1,1 @@
+"""What does the model say when these columns take these values?"""

@@ -1,0 +1,166 @@
+"""The engine for any model: many overwritten rows to each call of its own predict."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.engines.base import Shuffle
+from interp_lib.inputs.checks import check_result_size
+from interp_lib.inputs.job import Job
+from interp_lib.inputs.table import Columns
+from interp_lib.progress import progress
+
+# Large enough to hide the cost of a call, small enough for the cache and for Ctrl-C.
+BATCH_ROWS = 2**16
+BATCH_CELLS = 2**22
+
+
+@dataclass(frozen=True)
+class _Points:
+    """The settings to try: every crossing of the columns' values, or the values row by row."""
+
+    columns: Columns
+    crossed: bool = True
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        sizes = tuple(len(values) for values in self.columns.values())
+        return sizes if self.crossed else sizes[:1]
+
+    def repeated(self, points: np.ndarray, times: int) -> Columns:
+        picks = np.unravel_index(points, self.shape) * (1 if self.crossed else len(self.columns))
+        return {
+            name: values.take(np.tile(pick, times))
+            for (name, values), pick in zip(self.columns.items(), picks, strict=True)
+        }
+
+
+class PredictEngine:
+    name = "predict"
+
+    def __init__(self, job: Job, n_jobs: int | None = None) -> None:
+        self.job, self.table, self.n_jobs = job, job.table, n_jobs
+        self.batch_rows = max(1, min(BATCH_ROWS, BATCH_CELLS // len(job.table.features)))
+
+    def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
+        return self._averages([_Points(grid) for grid in grids])
+
+    def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
+        own = [{name: self.table.column(name) for name in group} for group in groups]
+        distinct = [_distinct_rows(columns) for columns in own]
+        means = self._averages([points for points, _ in distinct])
+        return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
+
+    def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:
+        curves = np.empty(0)
+        for _, rows, points, outputs in self._blocks([_Points({name: values})]):
+            if curves.size == 0:
+                shape = (self.table.n_rows, len(values), outputs.shape[-1])
+                check_result_size(prod(shape))
+                curves = np.empty(shape)
+            curves[rows, points] = outputs
+        return curves
+
+    def outputs(self, replaced: Columns) -> np.ndarray:
+        batches = (
+            self.table.native(rows, {name: new.take(rows) for name, new in replaced.items()})
+            for rows in map(_positions, _slices(self.table.n_rows, self.batch_rows))
+        )
+        return np.concatenate(list(self._predict(batches, self.table.n_rows)))
+
+    def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
+        n_rows = self.table.n_rows
+        together = max(1, self.batch_rows // n_rows)
+        blocks = _slices(n_rows, self.batch_rows)
+        batches = (
+            self._shuffled_batch(several, _positions(block))
+            for several in _in_lists(shuffles, together)
+            for block in blocks
+        )
+        for parts in _in_lists(self._predict(batches, count * n_rows), len(blocks)):
+            outputs = np.concatenate(parts)
+            yield from outputs.reshape(n_rows, -1, outputs.shape[-1]).swapaxes(0, 1)
+
+    def _shuffled_batch(self, shuffles: list[Shuffle], rows: np.ndarray) -> Any:
+        replaced = {}
+        for name in dict.fromkeys(name for names, _ in shuffles for name in names):
+            donors = [order[rows] if name in names else rows for names, order in shuffles]
+            replaced[name] = self.table.column(name).take(np.column_stack(donors).ravel())
+        return self.table.native(np.repeat(rows, len(shuffles)), replaced)
+
+    def _averages(self, settings: list[_Points]) -> list[np.ndarray]:
+        shares = self.job.shares
+        sums: dict[int, np.ndarray] = {}
+        for which, rows, points, outputs in self._blocks(settings):
+            if which not in sums:
+                sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
+            # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
+            sums[which][points] += np.einsum("r,rpk->pk", shares[rows], outputs)
+        return [sums[which].reshape(*points.shape, -1) for which, points in enumerate(settings)]
+
+    def _blocks(self, settings: list[_Points]) -> Iterator[tuple[int, slice, slice, np.ndarray]]:
+        """Outputs as (rows, points, outputs) blocks.
+
+        A row's copies stand together in a batch: they take like paths through a tree, which the
+        processor's branch predictor rewards.
+        """
+        n_rows, sizes = self.table.n_rows, [prod(setting.shape) for setting in settings]
+
+        def plan() -> Iterator[tuple[int, slice, slice]]:
+            for which, size in enumerate(sizes):
+                for points in _slices(size, self.batch_rows):
+                    for rows in _slices(n_rows, self.batch_rows // _length(points)):
+                        yield which, rows, points
+
+        batches = (
+            self.table.native(
+                np.repeat(_positions(rows), _length(points)),
+                settings[which].repeated(_positions(points), _length(rows)),
+            )
+            for which, rows, points in plan()
+        )
+        answers = self._predict(batches, n_rows * sum(sizes))
+        for (which, rows, points), outputs in zip(plan(), answers, strict=True):
+            yield which, rows, points, outputs.reshape(_length(rows), _length(points), -1)
+
+    def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
+        from joblib import Parallel, delayed
+
+        # Threads spare a copy of the model for each batch; a chosen backend, such as Dask, wins.
+        parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator", batch_size=1)
+        with progress(n_rows) as bar:
+            for outputs in parallel(delayed(self.job.model.outputs)(batch) for batch in batches):
+                bar.update(len(outputs))
+                yield outputs
+
+
+def _distinct_rows(columns: Columns) -> tuple[_Points, np.ndarray]:
+    codes = np.column_stack([pd.factorize(values)[0] for values in columns.values()])
+    _, first, of_row = np.unique(codes, axis=0, return_index=True, return_inverse=True)
+    distinct = {name: values.take(first) for name, values in columns.items()}
+    return _Points(distinct, crossed=False), of_row.ravel()
+
+
+def _slices(total: int, most: int) -> list[slice]:
+    """Cut `total` into the fewest nearly equal parts of at most `most`."""
+    parts = -(-total // most)
+    return [slice(total * part // parts, total * (part + 1) // parts) for part in range(parts)]
+
+
+def _positions(part: slice) -> np.ndarray:
+    return np.arange(part.start, part.stop)
+
+
+def _length(part: slice) -> int:
+    return part.stop - part.start
+
+
+def _in_lists(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while several := list(islice(remaining, size)):
+        yield several

@@ -1,0 +1,200 @@
+"""The values that a feature is set to, with a summary of the data around them."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_list_like
+
+from interp_lib.inputs.checks import check_count, check_grid_size
+from interp_lib.inputs.distribution import Distribution
+from interp_lib.inputs.job import Job
+from interp_lib.inputs.values import Kind, as_numbers, kind_of, levels_of, like
+
+GridOption = int | Mapping[Any, Any] | None
+
+DEFAULT_POINTS = {1: 50, 2: 25, 3: 15}
+# Beyond this a column is an identifier or free text, and only its commonest values are tried.
+MAX_LEVELS = 1000
+HISTOGRAM_BINS = 40
+NOWHERE = -1
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One feature's grid. A "missing" point of ours comes last."""
+
+    name: Hashable
+    kind: Kind
+    values: pd.Series  # in the column's dtype
+    share: np.ndarray  # of the rows, nearest to each value
+    discrete: bool  # the column has no values between these
+    histogram: tuple[np.ndarray, np.ndarray] | None = None  # edges, and the share in each bin
+
+    @property
+    def missing(self) -> np.ndarray:
+        return self.values.isna().to_numpy()
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Where the values lie on a line: dates as days since 1970, categories by position."""
+        if self.kind == "category":
+            return np.where(self.missing, np.nan, np.arange(len(self.values)))
+        return as_numbers(self.values)
+
+    @property
+    def array(self) -> Any:
+        is_plain = isinstance(self.values.dtype, np.dtype)
+        return self.values.to_numpy() if is_plain else self.values.array
+
+    def nearest(self, column: pd.Series) -> np.ndarray:
+        """For each row, the position of the value that it is near, or NOWHERE."""
+        if self.kind == "category":
+            positions = _level_positions(column, self.values)
+        else:
+            numbers = as_numbers(column)
+            owners, edges = _cells(self.numbers)
+            inside = (numbers >= edges[0]) & (numbers <= edges[-1])
+            cells = np.searchsorted(edges[1:-1], numbers, side="right")
+            positions = np.where(inside, np.append(owners, NOWHERE)[cells], NOWHERE)
+        missing_point = self.missing.argmax() if self.missing.any() else NOWHERE
+        return np.where(column.isna(), missing_point, positions)
+
+
+def make_axes(job: Job, names: Sequence[Hashable], grid: GridOption, *, joint: bool) -> list[Axis]:
+    """An axis for each name. Joint axes are crossed, so they get fewer points by default."""
+    count = DEFAULT_POINTS[len(names) if joint else 1]
+    options = {}
+    if isinstance(grid, Mapping):
+        options = {job.table.find(name): option for name, option in grid.items()}
+    elif is_list_like(grid):
+        raise TypeError(
+            f"grid must be a count or a mapping. For values, pass grid={{{names[0]!r}: values}}."
+        )
+    elif grid is not None:
+        count = check_count("grid", grid, least=2)
+    axes = [_make_axis(job, name, options.get(name), count) for name in names]
+    if joint:
+        check_grid_size(prod(len(axis.values) for axis in axes))
+    return axes
+
+
+def check_requested_size(job: Job, names: Sequence[Hashable], grid: GridOption) -> None:
+    """Refuse a huge request from its counts alone, before any value is worked out."""
+    options: Mapping[Any, Any] = grid if isinstance(grid, Mapping) else dict.fromkeys(names, grid)
+    sizes = []
+    for name, option in options.items():
+        if job.table.find(name) not in names:
+            continue
+        if is_list_like(option):
+            sizes.append(len(option))
+        elif isinstance(option, int | np.integer):
+            is_category = kind_of(job.table.column(job.table.find(name))) == "category"
+            sizes.append(1 if is_category else int(option))
+    check_grid_size(prod(sizes))
+
+
+def joint_share(job: Job, axes: Sequence[Axis]) -> np.ndarray:
+    """The share of rows in each cell of the crossed axes."""
+    if len(axes) == 1:
+        return axes[0].share
+    shape = tuple(len(axis.values) for axis in axes)
+    positions = np.array([axis.nearest(job.table.column(axis.name)) for axis in axes])
+    inside = (positions != NOWHERE).all(axis=0)
+    cells = np.ravel_multi_index(tuple(positions[:, inside]), shape)
+    return np.bincount(cells, job.shares[inside], prod(shape)).astype(float).reshape(shape)
+
+
+def _make_axis(job: Job, name: Hashable, option: Any, count: int) -> Axis:
+    column = job.table.column(name)
+    given = None
+    if is_list_like(option):
+        if np.ndim(option) != 1 or len(option) == 0:
+            raise ValueError(f"grid[{name!r}] must be a count or a flat list of values, not empty.")
+        given = like(column, option)
+    elif option is not None:
+        count = check_count(f"grid[{name!r}]", option, least=2)
+    if kind_of(column) == "category":
+        return _category_axis(job, column, given, count, MAX_LEVELS if option is None else count)
+    return _numeric_axis(job, column, given, count)
+
+
+def _category_axis(
+    job: Job, column: pd.Series, values: pd.Series | None, count: int, most: int
+) -> Axis:
+    codes, levels = levels_of(column)
+    weights = np.bincount(codes + 1, job.weights, len(levels) + 1)
+    if values is None:
+        kept = np.flatnonzero(weights[1:])
+        if len(kept) > most:
+            kept = np.sort(np.argsort(-weights[1:], kind="stable")[: min(count, most)])
+        values = _with_missing(levels.take(kept), column, weights[0])
+    positions = _level_positions(values, levels)
+    known = (positions != NOWHERE) | values.isna().to_numpy()
+    share = np.where(known, weights[positions + 1], 0) / weights.sum()
+    return Axis(column.name, "category", values, share, discrete=True)
+
+
+def _numeric_axis(job: Job, column: pd.Series, values: pd.Series | None, count: int) -> Axis:
+    kind, numbers = kind_of(column), as_numbers(column)
+    data = Distribution.of(numbers, job.weights)
+    is_missing = np.isnan(numbers)
+    missing = is_missing.sum() if job.weights is None else job.weights[is_missing].sum()
+    total = len(numbers) if job.weights is None else job.weights.sum()
+    if values is None:
+        values = _with_missing(_covering_values(column, numbers, data, count), column, missing)
+    points = as_numbers(values)
+    owners, edges = _cells(points)
+    share = np.where(np.isnan(points), missing / total, 0.0)
+    if len(owners) == 0:
+        return Axis(column.name, kind, values, share, discrete=True)
+    share[owners] = data.weight_between(edges) / total
+    bins = np.linspace(points[owners[0]], points[owners[-1]], HISTOGRAM_BINS + 1)
+    discrete = len(data.values) <= len(points) and bool(np.isin(data.values, points).all())
+    return Axis(
+        column.name, kind, values, share, discrete, (bins, data.weight_between(bins) / total)
+    )
+
+
+def _covering_values(
+    column: pd.Series, numbers: np.ndarray, data: Distribution, count: int
+) -> pd.Series:
+    kind, points = kind_of(column), data.covering_points(count)
+    is_huge = kind == "integer" and np.abs(points).max(initial=0) > 2**53
+    if kind == "date" or is_huge or pd.api.types.is_object_dtype(column):
+        # Values from the column itself keep their zone, time of day, type and last digit.
+        observed = np.unique(data.values[np.searchsorted(data.values, points)])
+        order = np.argsort(numbers)
+        return column.take(order[np.searchsorted(numbers[order], observed)])
+    points = np.round(points) if kind == "integer" else points
+    return pd.Series(points, name=column.name).astype(column.dtype).drop_duplicates()
+
+
+def _with_missing(values: pd.Series, column: pd.Series, missing_weight: float) -> pd.Series:
+    if missing_weight > 0:
+        # The column's own marker, since None and NaN are not the same to every model.
+        marker = column.iloc[[column.isna().to_numpy().argmax()]]
+        values = pd.concat([values, marker]) if len(values) else marker
+    if len(values) == 0:
+        raise ValueError(f"Column {column.name!r} has no finite values to make a grid from.")
+    return values.reset_index(drop=True)
+
+
+def _level_positions(values: pd.Series, levels: pd.Series) -> np.ndarray:
+    codes, distinct = levels_of(values)
+    lookup = {level: position for position, level in levels.dropna()[::-1].items()}
+    return np.array([lookup.get(level, NOWHERE) for level in distinct] + [NOWHERE])[codes]
+
+
+def _cells(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the finite points, rising, and the edges of the cell round each."""
+    finite = np.flatnonzero(np.isfinite(points))
+    rising, first = np.unique(points[finite], return_index=True)
+    if len(rising) < 2:
+        return finite[first], np.repeat(rising if len(rising) else np.nan, 2)
+    middles = rising[:-1] + np.diff(rising) / 2
+    edges = np.r_[2 * rising[0] - middles[0], middles, 2 * rising[-1] - middles[-1]]
+    return finite[first], edges

@@ -1,0 +1,1 @@
+"""Draw results. The only package that imports matplotlib and plotly."""

@@ -1,0 +1,68 @@
+"""What every result shares: a table, a plot and a display."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from interp_lib.inputs.model import Model, Scale
+
+DISPLAY_ROWS = 20
+
+
+class Result(ABC):
+    """Subclasses are `@dataclass(frozen=True, eq=False, repr=False)` with a `.table`."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """One line of plain text: what this is, with its class, scale, rows, seed and engine."""
+
+    def _shown(self) -> Any:
+        """The table that the display shows."""
+        return self.table  # type: ignore[attr-defined]
+
+    def __repr__(self) -> str:
+        return f"{self.describe()}\n{self._shown().to_string(max_rows=DISPLAY_ROWS)}"
+
+    def _repr_html_(self) -> str:
+        table = self._shown().to_html(max_rows=DISPLAY_ROWS, border=0)
+        # These classes keep a notebook from reading the dollar signs in names as mathematics.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            f"<p>{escape(self.describe())}</p>{table}</div>"
+        )
+
+
+@dataclass(frozen=True)
+class Output:
+    """Which of the model's outputs a result is about."""
+
+    scale: Scale
+    target: Any  # the one class or output, if one was chosen
+    labels: tuple[Any, ...] | None  # of the last axis of the values, if there is one
+    is_classifier: bool
+
+    @classmethod
+    def of(cls, model: Model, n_columns: int) -> "Output":
+        labels = tuple(model.classes or range(n_columns)) if n_columns > 1 else None
+        return cls(model.scale, model.target, labels, model.classes is not None)
+
+    @property
+    def noun(self) -> str:
+        return "class" if self.is_classifier else "output"
+
+    def squeezed(self, values: np.ndarray) -> np.ndarray:
+        """An engine's answer, without its last axis if that holds one output."""
+        return values if self.labels else values[..., 0]
+
+    def __str__(self) -> str:
+        scale = "prediction on the link scale" if self.scale == "link" else self.scale
+        return scale if self.target is None else f"{scale} of {self.noun} {self.target}"
+
+
+def free_name(name: str, taken: Collection[Hashable]) -> str:
+    """A column name of ours, with underscores added until no feature has it."""
+    return free_name(f"{name}_", taken) if name in taken else name
