@@ -1,0 +1,115 @@
+"""Fills pages with their outputs, and runs only those that the cache does not hold."""
+
+import hashlib
+import json
+import time
+import warnings
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from uuid import uuid4
+
+import nbformat
+from joblib import Parallel, delayed
+
+from sitegen import BuildError, kernel
+from sitegen.pages import Page, has_tag
+
+
+def execute_all(pages: list[Page], *, any_version: bool = False) -> list[Page]:
+    """Run the pages side by side, one on each core. The first failure stops the rest."""
+    if any(_uses_rent(page) for page in pages):
+        rent_is_simulated()  # Download once, before the kernels all try to.
+    return Parallel(n_jobs=-1, prefer="threads", batch_size=1)(
+        delayed(execute)(page, any_version=any_version) for page in pages
+    )
+
+
+def execute(page: Page, *, any_version: bool = False) -> Page:
+    """The page with its outputs. `any_version` accepts those of an older library, for drafts."""
+    if not page.code_cells:
+        return page
+    entry = _cache_entry(page, _uses_rent(page) and rent_is_simulated())
+    if any_version and not entry.exists():
+        entry = next(entry.parent.glob(f"{entry.name.split('-')[0]}-*.json"), entry)
+    if not entry.exists():
+        return run(page)
+    stored = nbformat.from_dict(json.loads(entry.read_text("utf-8")))
+    return _with_outputs(page, stored.outputs, stored.simulated)
+
+
+def run(page: Page) -> Page:
+    """Run the page whatever the cache holds, and store its outputs."""
+    start = time.perf_counter()
+    outputs, simulated = kernel.run_in_kernel(page)
+    print(f"Ran {page.source} in {time.perf_counter() - start:.1f} s", flush=True)
+    entry = _cache_entry(page, simulated)
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    for old in entry.parent.glob("*.json"):
+        old.unlink(missing_ok=True)
+    # Another build may be reading: it must never see half a file.
+    partial = entry.with_name(uuid4().hex)
+    partial.write_text(json.dumps({"outputs": outputs, "simulated": simulated}), "utf-8")
+    partial.replace(entry)
+    return _with_outputs(page, outputs, simulated)
+
+
+@cache
+def rent_is_simulated() -> bool:
+    from interp_lib import datasets
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        datasets.load_rent(offline="simulate")
+    return any(warning.category is datasets.SimulatedDataWarning for warning in caught)
+
+
+def _uses_rent(page: Page) -> bool:
+    return any("load_rent" in cell.source for cell in page.code_cells)
+
+
+def _cache_entry(page: Page, simulated: bool) -> Path:
+    """Named by the code, and by all else that the outputs depend on. Prose plays no part."""
+    root = page.source.root
+    code = json.dumps([[cell.source, has_tag(cell, "warns")] for cell in page.code_cells])
+    library = [
+        path
+        for path in sorted((root / "interp_lib").rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    ]
+    files = [*library, root / "requirements.lock", Path(kernel.__file__)]
+    name = f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.json"
+    data = "simulated" if simulated else "real"
+    return root / ".cache" / "outputs" / data / page.source.kind / page.source.name / name
+
+
+def _digest(parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _with_outputs(page: Page, outputs: kernel.Outputs, simulated: bool) -> Page:
+    page = replace(page, cells=deepcopy(page.cells), simulated=simulated)
+    cells = page.code_cells
+    for cell, cell_outputs in zip(cells, outputs, strict=True):
+        cell.outputs = cell_outputs
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
+        _attach_stills(page, cell, following)
+    return page
+
+
+def _attach_stills(
+    page: Page, cell: nbformat.NotebookNode, following: nbformat.NotebookNode | None
+) -> None:
+    """Give each plotly output an image, for the site and for notebook viewers without plotly."""
+    interactive = [out for out in cell.outputs if kernel.PLOTLY in out.get("data", {})]
+    offered = following.outputs if following and has_tag(following, "still") else []
+    stills = [out for out in offered if "image/png" in out.get("data", {})]
+    if len(stills) != len(interactive):
+        raise BuildError(
+            f"{page.locate(cell)} shows {len(interactive)} plotly figure(s), but "
+            f'{len(stills)} still(s) follow. Draw one for each, in a cell with tags=["still"].'
+        )
+    for output, still in zip(interactive, stills, strict=True):
+        output.data["image/png"] = still.data["image/png"]
+        output.metadata = still.metadata

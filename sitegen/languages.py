@@ -1,0 +1,44 @@
+"""A language is a folder of `docs/` with a `language.yml`: its labels and its glossary."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from sitegen import raise_any
+
+ENGLISH = "en"
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    labels: dict[str, str]
+    groups: dict[str, str]
+    terms: dict[str, dict[str, str]]
+    banned: dict[str, str] = field(default_factory=dict)
+    multipliers: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def prefix(self) -> str:
+        """Where the language lives below the root of the site."""
+        return "" if self.code == ENGLISH else f"{self.code}/"
+
+
+def read_languages(root: Path) -> dict[str, Language]:
+    """All languages by code, English first."""
+    paths = sorted(root.glob("docs/*/language.yml"), key=lambda p: (p.parent.name != ENGLISH, p))
+    languages = {
+        path.parent.name: Language(path.parent.name, **yaml.safe_load(path.read_text("utf-8")))
+        for path in paths
+    }
+    raise_any(
+        [
+            f"docs/{code}/language.yml: {part} must have the same keys as in English: {key!r}"
+            for code, language in languages.items()
+            for part in ("labels", "groups", "terms")
+            for key in getattr(language, part).keys() ^ getattr(languages[ENGLISH], part).keys()
+        ]
+    )
+    return languages
