@@ -1,5 +1,6 @@
 """Typesets LaTeX as SVG during the build, so that formulas need no script and no font."""
 
+import re
 from copy import deepcopy
 from functools import cache
 from html import escape
@@ -9,6 +10,26 @@ import ziamath
 
 _SIZE = 20  # Drawing units in the formula's em.
 _SCALE = 1.12  # The maths font is smaller than the text's at the same size.
+_PLACEHOLDER = re.compile(r'<span data-(block|inline)="([0-9a-f]+)"></span>')
+
+
+def placeholder(latex: str, block: bool) -> str:
+    """A stand-in for a formula, with nothing in it that a Markdown parser would change."""
+    return f'<span data-{"block" if block else "inline"}="{latex.encode().hex()}"></span>'
+
+
+def typeset(html: str) -> str:
+    """Fill in the placeholders. Each glyph is drawn once, however often the page uses it."""
+    glyphs: dict[str, str] = {}
+
+    def fill(match: re.Match[str]) -> str:
+        block = match[1] == "block"
+        svg, used = formula_svg(bytes.fromhex(match[2]).decode(), block=block)
+        glyphs.update(used)
+        return f'<span class="formula" tabindex="0">{svg}</span>' if block else svg
+
+    html = _PLACEHOLDER.sub(fill, html)
+    return f'{html}<svg class="glyphs" aria-hidden="true">{"".join(glyphs.values())}</svg>'
 
 
 @cache

@@ -15,6 +15,7 @@ labels:
   gallery: Gallery
   recipe: Recipe
   reference: Reference
+  skip: Skip to the content
   menu: Menu
   sections: Sections
   contents: On this page

@@ -17,6 +17,7 @@ labels:
   gallery: ギャラリー
   recipe: レシピ
   reference: リファレンス
+  skip: 本文へ移動
   menu: メニュー
   sections: セクション
   contents: このページの内容

@@ -25,6 +25,7 @@ labels:
   gallery: 示例库
   recipe: 示例
   reference: 参考
+  skip: 跳到正文
   menu: 菜单
   sections: 栏目
   contents: 本页内容

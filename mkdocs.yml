@@ -1,0 +1,53 @@
+# One config for every language. `make site` builds them all; plain `mkdocs serve` shows English.
+# The hooks supply the pages, the navigation, the language and the address of the site.
+site_name: interp_lib
+site_url: !ENV [SITE_URL, "http://localhost:8000/"]
+docs_dir: docs/en
+site_dir: build/english
+hooks:
+  - sitegen/mkdocs_hooks.py
+watch:
+  - docs/assets
+  - docs/overrides
+  - tutorials
+
+theme:
+  name: material
+  custom_dir: docs/overrides
+  font: false
+
+plugins:
+  - mkdocs-jupyter:
+      include: ["*.ipynb"]
+      cache: false
+  - mkdocstrings:
+      enable_inventory: false
+      handlers:
+        python:
+          paths: [.]
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            heading_level: 3
+            members_order: source
+            filters: ["!^_"]
+            separate_signature: true
+            line_length: 84
+            show_root_heading: true
+            show_root_full_path: false
+            show_bases: false
+            show_labels: false
+            show_source: false
+
+markdown_extensions:
+  - attr_list
+  - tables
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.tabbed:
+      alternate_style: true
+
+# The hooks make these links relative, and the build checks each one in the finished site.
+validation:
+  links:
+    absolute_links: ignore

@@ -1,0 +1,71 @@
+"""The parts of reference pages that the build writes, such as `{{ gallery }}`."""
+
+import re
+from html import escape
+
+from sitegen.downloads import install_command
+from sitegen.edition import Edition
+from sitegen.outputs import thumbnail_html
+from sitegen.pages import Page
+
+
+def expand(edition: Edition, block: str) -> str:
+    """The Markdown for a block that is the same in every language."""
+    match block.split():
+        case ["{{", "gallery", "}}"]:
+            return _gallery(edition)
+        case ["{{", "tutorials", "}}"]:
+            return _cards(edition, edition.of_kind("tutorial"), "numbered")
+        case ["{{", "glossary", "}}"]:
+            return _glossary(edition)
+        case ["{{", "install", "}}"]:
+            return f"```bash\n{install_command(edition)}\n```"
+        case [":::", name]:
+            return f"{block}\n\n{_recipes_using(edition, name)}"
+    return block
+
+
+def _cards(edition: Edition, pages: list[Page], style: str = "") -> str:
+    items = "".join(
+        f'<li><a href="{edition.url(page)}">'
+        f'<span class="thumbnail">{thumbnail_html(edition, page)}</span>'
+        f'<span class="caption">{escape(page.title)}</span></a></li>'
+        for page in pages
+    )
+    return f'<ul class="cards {style}">{items}</ul>'
+
+
+def _gallery(edition: Edition) -> str:
+    return "\n\n".join(
+        f'<h2 id="{group}" class="generated">{escape(edition.language.groups[group])}</h2>\n\n'
+        + _cards(edition, pages)
+        for group, pages in edition.recipe_groups().items()
+    )
+
+
+def _recipes_using(edition: Edition, name: str) -> str:
+    call = re.compile(rf"\bil\.{re.escape(name.removeprefix('interp_lib.'))}\(")
+    recipes = [page for group in edition.recipe_groups().values() for page in group]
+    using = [page for page in recipes if call.search(page.code_cells[0].source)]
+    # Nearly every recipe loads a data set, so those lists would say nothing.
+    if not using or ".datasets." in name:
+        return ""
+    label = escape(edition.language.labels["used_in"])
+    return f'<p class="eyebrow">{label}</p>\n\n{_cards(edition, using, "small")}'
+
+
+def _glossary(edition: Edition) -> str:
+    own = edition.language
+    columns = sorted(edition.languages, key=lambda language: language is not own)
+    head = [f'<th lang="{language.code}">{language.name}</th>' for language in columns]
+    rows = [f"<tr>{''.join(head)}<th>{own.labels['meaning']}</th></tr>"]
+    for key, entry in own.terms.items():
+        terms = "".join(
+            f'<td lang="{language.code}">{escape(language.terms[key].get("term", key))}</td>'
+            for language in columns
+        )
+        rows.append(f"<tr>{terms}<td>{escape(entry['meaning'])}</td></tr>")
+    body = "".join(rows[1:])
+    return (
+        f'<div class="glossary"><table><thead>{rows[0]}</thead><tbody>{body}</tbody></table></div>'
+    )

@@ -1,0 +1,151 @@
+"""All that is specific to MkDocs, Material and mkdocs-jupyter. `mkdocs.yml` loads it as hooks."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page as MkDocsPage
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from sitegen import BuildError, build, maths, polish, prose
+from sitegen.edition import Edition
+from sitegen.search import search_entry
+from sitegen.stage import download_name, stage, staged_name
+
+_UNUSED_THEME_FILES = ("assets/javascripts/", "assets/images/")
+_NOTEBOOK_PARTS = ".jp-RenderedMarkdown, .highlight-ipynb, .jp-OutputArea-output"
+
+
+def on_config(config: MkDocsConfig) -> None:
+    extra = config.extra
+    extra["scratch"] = TemporaryDirectory()
+    if "edition" not in extra:  # Plain `mkdocs serve` shows the English site.
+        root, shared = Path(config.config_file_path).parent, Path(extra["scratch"].name) / "shared"
+        try:
+            extra["edition"] = build.english_edition(root, config.site_url or "/", shared)
+        except BuildError as error:
+            raise PluginError(str(error)) from None
+    edition = extra["edition"]
+    extra["pages"] = {staged_name(page): page for page in edition.pages}
+    extra["search"] = []
+    config.site_url = edition.site_url + edition.language.prefix
+    config.theme["language"] = edition.language.code
+    config.nav = _navigation(edition)
+
+
+def _navigation(edition: Edition) -> list[Any]:
+    def entries(pages: list[Any]) -> list[Any]:
+        return [{page.title: staged_name(page)} for page in pages]
+
+    labels, docs = edition.language.labels, edition.of_kind("doc")
+    home, gallery = ([p for p in docs if p.source.name == name] for name in ("index", "gallery"))
+    groups = [
+        {edition.language.groups[group]: entries(pages)}
+        for group, pages in edition.recipe_groups().items()
+    ]
+    sections = {
+        "tutorials": entries(edition.of_kind("tutorial")),
+        "gallery": entries(gallery) + groups,
+        "reference": entries([page for page in docs if page not in home + gallery]),
+    }
+    return entries(home) + [{labels[key]: items} for key, items in sections.items() if items]
+
+
+@event_priority(100)  # Before mkdocs-jupyter looks for notebooks.
+def on_files(files: Files, config: MkDocsConfig) -> Files:
+    folder = Path(config.extra["scratch"].name) / "pages"
+    stage(config.extra["edition"], folder)
+    theme = [
+        file
+        for file in files
+        if file.src_dir != config.docs_dir
+        and not file.src_uri.startswith(_UNUSED_THEME_FILES)
+        and not file.src_uri.endswith(".map")
+    ]
+    pages = [File(name, str(folder), config.site_dir, True) for name in config.extra["pages"]]
+    return Files(theme + pages)
+
+
+def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
+    edition, ours = config.extra["edition"], config.extra["pages"][page.file.src_uri]
+    labels, kind = edition.language.labels, ours.source.kind
+    soup = _from_notebook(html, labels["solution"]) if kind == "tutorial" else _parse(html)
+    _tidy_docstrings(soup)
+    original = next(other for other in edition.originals if other.source == ours.source)
+    polish.set_anchors(soup, ours, prose.anchors(original.text))
+    config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
+    polish.make_scrollable(soup)
+    polish.load_first_figure_early(soup)
+    polish.make_relative(soup, edition.url(ours))
+    if page.is_homepage:
+        polish.wrap_hero(soup)
+    page.title, page.toc = ours.title, _contents(soup)
+    page.meta.update(
+        description=ours.options.get("description", ""),
+        kind=kind,
+        name=ours.source.name,
+        simulated=ours.simulated,
+        download=download_name(ours) if kind != "doc" else None,
+    )
+    return maths.typeset(str(soup))
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    edition, site = config.extra["edition"], Path(config.site_dir)
+    index = json.dumps(config.extra["search"], ensure_ascii=False, separators=(",", ":"))
+    (site / "search.json").write_text(index, "utf-8")
+    top = site.parent if edition.language.prefix else site
+    shutil.copytree(edition.shared, top, dirs_exist_ok=True)
+    config.extra["scratch"].cleanup()
+
+
+def _parse(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
+
+
+def _from_notebook(html: str, solution_label: str) -> BeautifulSoup:
+    """Keep prose, code and outputs. Drop JupyterLab's styles, scripts and wrappers: 600 KB."""
+    notebook = _parse(re.sub(r"<(style|script)\b.*?</\1>", "", html, flags=re.DOTALL))
+    for link in notebook.select(".anchor-link"):
+        link.decompose()
+    soup = _parse("")
+    target: Tag = soup
+    for part in notebook.select(_NOTEBOOK_PARTS):
+        if not part.css.closest(".celltag_solution"):
+            target = soup
+        elif target is soup:
+            target = soup.new_tag("details", attrs={"class": "solution"})
+            target.append(soup.new_tag("summary", string=solution_label))
+            soup.append(target)
+        if "highlight-ipynb" in part["class"]:
+            part["class"] = "highlight"
+            target.append(part)
+        else:
+            target.extend(list(part.children))
+    for block in soup.select(".highlight pre, pre:not(.output pre):not(:has(code))"):
+        block.name = "code"
+        block.wrap(soup.new_tag("pre"))
+    return soup
+
+
+def _tidy_docstrings(soup: BeautifulSoup) -> None:
+    """The page has its own heading for each function, and docstrings stay English."""
+    for heading in soup.select(".doc-heading:not(.doc-children .doc-heading)"):
+        heading.decompose()
+    for docstring in soup.select(".doc-object"):
+        docstring["lang"] = "en"
+
+
+def _contents(soup: BeautifulSoup) -> TableOfContents:
+    headings = soup.select("h2, h3:not(.doc h3)")
+    return TableOfContents(
+        [AnchorLink(h.get_text(), str(h["id"]), int(h.name[1])) for h in headings]
+    )

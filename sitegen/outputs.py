@@ -1,0 +1,104 @@
+"""Turns a cell's outputs into HTML. Figures become files, named by their content."""
+
+import hashlib
+import json
+import shutil
+from base64 import b64decode
+from html import escape
+from importlib.resources import files
+from io import BytesIO
+from uuid import uuid4
+
+from nbformat import NotebookNode
+from PIL import Image
+
+from sitegen.edition import Edition
+from sitegen.kernel import PIXEL_RATIO, PLOTLY, is_figure, output_text
+from sitegen.pages import Page, has_tag
+
+_FIGURE_WIDTH = 1800
+_THUMBNAIL_WIDTH = 480
+_THUMBNAIL_LINES = 12
+
+
+def outputs_html(edition: Edition, cell: NotebookNode) -> list[str]:
+    alts = iter(cell.metadata.get("alt", []))
+    return [
+        _figure(edition, output, next(alts, "")) if is_figure(output) else _text_or_table(output)
+        for output in cell.outputs
+    ]
+
+
+def lead_figure(page: Page) -> tuple[NotebookNode, str] | None:
+    """The figure that stands for a page, and its alt text: the preview, or else the first."""
+    cells = [cell for cell in page.code_cells if not has_tag(cell, "check", "still", "sklearn")]
+    for cell in sorted(cells, key=lambda cell: not has_tag(cell, "preview")):
+        for output in filter(is_figure, cell.outputs):
+            return output, cell.metadata.get("alt", [""])[0]
+    return None
+
+
+def preview_html(edition: Edition, page: Page) -> str:
+    lead = lead_figure(page)
+    if lead and any(has_tag(cell, "preview") for cell in page.cells):
+        return _figure(edition, *lead)
+    return ""
+
+
+def thumbnail_html(edition: Edition, page: Page) -> str:
+    if lead := lead_figure(page):
+        url, width, height = _webp(edition, lead[0], _THUMBNAIL_WIDTH)
+        return _image(url, lead[1], width, height)
+    text = "\n".join(output_text(output) for cell in page.code_cells[:1] for output in cell.outputs)
+    lines = "&#10;".join(escape(line) for line in text.splitlines()[:_THUMBNAIL_LINES])
+    return f'<samp aria-hidden="true">{lines}</samp>'
+
+
+def _text_or_table(output: NotebookNode) -> str:
+    if html := output.get("data", {}).get("text/html"):
+        return f'<div class="output" lang="en">{html}</div>'
+    text = escape(output_text(output))
+    return f'<div class="output" lang="en"><pre tabindex="0">{text}</pre></div>'
+
+
+def _figure(edition: Edition, output: NotebookNode, alt: str) -> str:
+    url, width, height = _webp(edition, output, _FIGURE_WIDTH)
+    # The link gives a phone the figure at full size.
+    still = f'<a href="{url}">{_image(url, alt, width // PIXEL_RATIO, height // PIXEL_RATIO)}</a>'
+    button = _plotly_button(edition, output) if PLOTLY in output.data else ""
+    return f'<figure class="figure">{still}{button}</figure>'
+
+
+def _image(url: str, alt: str, width: int, height: int) -> str:
+    return f'<img src="{url}" alt="{escape(alt)}" width="{width}" height="{height}" loading="lazy">'
+
+
+def _plotly_button(edition: Edition, output: NotebookNode) -> str:
+    text = json.dumps(output.data[PLOTLY], separators=(",", ":"))
+    name = f"figures/{_digest(text)}.json"
+    (edition.shared / name).write_text(text, "utf-8")
+    shutil.copy(str(files("plotly") / "package_data" / "plotly.min.js"), edition.shared)
+    label = edition.language.labels["interactive"]
+    return f'<button class="button" data-figure="/{name}">{escape(label)}</button>'
+
+
+def _webp(edition: Edition, output: NotebookNode, max_width: int) -> tuple[str, int, int]:
+    """Publish a PNG output as WebP, at about a third of its weight. Give its address and size."""
+    png = output.data["image/png"]
+    cached = edition.root / ".cache" / "figures" / f"{_digest(png)}-{max_width}.webp"
+    if not cached.exists():
+        image = Image.open(BytesIO(b64decode(png))).convert("RGBA")
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+        image.thumbnail((max_width, 4 * max_width), Image.Resampling.LANCZOS)
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        partial = cached.with_name(uuid4().hex)
+        image.save(partial, "webp", quality=85)
+        partial.replace(cached)
+    (edition.shared / "figures").mkdir(exist_ok=True)
+    shutil.copy(cached, edition.shared / "figures")
+    with Image.open(cached) as published:
+        return f"/figures/{cached.name}", *published.size
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
