@@ -1,0 +1,1 @@
+"""Read the weights of linear, logistic and other generalised linear models."""

@@ -1,0 +1,153 @@
+"""Weight x value for each of the user's columns: on many rows, and on one."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.checks import check_result_size
+from interp_lib.inputs.table import Table
+from interp_lib.linear.terms import Equation
+from interp_lib.result import Output, Result, free_name
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Parts(Result):
+    """`intercept` plus `values`, summed over `features`, is `prediction`."""
+
+    features: tuple[Hashable, ...]  # columns; "a × b" for an interaction in a formula
+    values: np.ndarray
+    intercept: Any
+    prediction: Any
+    output: Output
+    quantity: str
+    notes: tuple[str, ...]
+
+    def _facts(self) -> str:
+        return " ".join([f"{self.quantity}.", *self.notes])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearEffects(_Parts):
+    """`values` is rows x features, with a last axis if there are several classes or outputs."""
+
+    row_labels: pd.Index
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each row of X (and class), and a column for each feature."""
+        if self.output.labels is None:
+            return pd.DataFrame(self.values, self.row_labels, list(self.features))
+        by_output = np.moveaxis(self.values, -1, 0)
+        parts = [pd.DataFrame(part, self.row_labels, list(self.features)) for part in by_output]
+        return pd.concat(parts, keys=self.output.labels, names=[self.output.noun])
+
+    def describe(self) -> str:
+        return f"Effects (weight x value) in {len(self.values):,} rows, on the {self._facts()}"
+
+    def plot(self, ax: Any = None, *, row: int | None = None) -> Any:
+        """A box plot for each feature. `row` marks one row of X, by its position."""
+        from interp_lib.plots.linear_effects import draw_effects
+
+        count = len(self.values)
+        if row is not None and not (isinstance(row, int | np.integer) and -count <= row < count):
+            raise ValueError(f"row must be a position from 0 to {count - 1:,}; got {row!r}.")
+        return draw_effects(self, ax, row)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearExplanation(_Parts):
+    """`values` has an effect for each feature, and a last axis for several classes or outputs."""
+
+    inputs: tuple[Any, ...]  # the row's value for each feature; None for an interaction
+
+    @property
+    def probability(self) -> Any:
+        """For log-odds: of the class, or of all classes with the reference first. Else None."""
+        from scipy.special import softmax
+
+        if self.output.scale != "log-odds":
+            return None
+        shares = softmax(np.append(0.0, self.prediction))
+        return shares if self.output.labels else float(shares[1])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The intercept and each feature, with the running total, which ends at the prediction."""
+        names = [free_name("intercept", self.features), *self.features]
+        index = pd.Index(names, name="feature", tupleize_cols=False)
+        inputs = pd.Series([None, *self.inputs], index, dtype=object)
+        effects = np.vstack([self.intercept, self.values.reshape(len(self.features), -1)])
+        parts = [
+            pd.DataFrame({"value": inputs, "effect": part, "total": part.cumsum()})
+            for part in effects.T
+        ]
+        if self.output.labels is None:
+            return parts[0]
+        return pd.concat(parts, keys=self.output.labels, names=[self.output.noun])
+
+    def describe(self) -> str:
+        is_one = isinstance(self.probability, float)
+        chance = f" (probability {self.probability:.3g})" if is_one else ""
+        return f"One row{chance}, from the intercept to the {self._facts()}"
+
+    def _shown(self) -> pd.DataFrame:
+        table = self.table
+        words = [
+            f"{v:.6g}" if isinstance(v, float) else "" if v is None else v for v in table.value
+        ]
+        return table.assign(value=words)
+
+    def plot(self, ax: Any = None) -> Any:
+        """A waterfall from the intercept to the prediction."""
+        from interp_lib.plots.linear_effects import draw_explanation
+
+        return draw_explanation(self, ax)
+
+
+def effects_of(equation: Equation, table: Table, notes: tuple[str, ...]) -> LinearEffects:
+    places = _by_feature(equation)
+    constants = places.pop((), [])
+    shape = (table.n_rows, len(places), equation.weights.shape[1])
+    check_result_size(int(np.prod(shape)))
+    values, effects = equation.values(equation.columns_of(table)), np.zeros(shape, order="F")
+    for feature, terms in enumerate(places.values()):
+        for term in terms:
+            effects[:, feature] += values[term][:, None] * equation.weights[term]
+    intercept = sum((values[i][0] * equation.weights[i] for i in constants), np.zeros(shape[2]))
+    output = equation.output
+    return LinearEffects(
+        tuple(key[0] if len(key) == 1 else " × ".join(map(str, key)) for key in places),
+        output.squeezed(effects),
+        output.squeezed(intercept)[()],
+        output.squeezed(intercept + effects.sum(axis=1)),
+        output,
+        equation.quantity,
+        notes,
+        table.row_labels,
+    )
+
+
+def explanation_of(equation: Equation, row: Table, notes: tuple[str, ...]) -> LinearExplanation:
+    effects, columns = effects_of(equation, row, notes), equation.columns_of(row)
+    keys = [key for key in _by_feature(equation) if key]
+    return LinearExplanation(
+        effects.features,
+        effects.values[0],
+        effects.intercept,
+        effects.prediction[0],
+        effects.output,
+        effects.quantity,
+        notes,
+        tuple(columns[key[0]].tolist()[0] if len(key) == 1 else None for key in keys),
+    )
+
+
+def _by_feature(equation: Equation) -> dict[tuple[Hashable, ...], list[int]]:
+    """The places of the terms that read the same columns."""
+    places: dict[tuple[Hashable, ...], list[int]] = {}
+    for place, term in enumerate(equation.terms):
+        places.setdefault(term.columns, []).append(place)
+    return places

@@ -1,0 +1,186 @@
+"""The table of a linear model's weights."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.model import Scale
+from interp_lib.inputs.table import as_table
+from interp_lib.inputs.wrappers import library_of
+from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_of, explanation_of
+from interp_lib.linear.from_sklearn import read_sklearn
+from interp_lib.linear.from_statsmodels import read_statsmodels
+from interp_lib.linear.inference import Inference
+from interp_lib.linear.row import as_row
+from interp_lib.linear.terms import Equation
+from interp_lib.result import Result
+
+CONFIDENCE = 0.95
+
+
+def linear_summary(model: Any, X: Any, y: Any = None) -> "LinearSummary":
+    """The weights of a linear or logistic model, in the units of X, with their uncertainty.
+
+    output = intercept + sum of weight x value; statistic = weight / se; odds ratio = exp(weight).
+
+    A pipeline's scaling is undone, and each level of a category is compared with a named
+    reference level. With several classes, each is compared with the first. Standard errors are
+    given only where the textbook formulas hold: for an unpenalised fit that is the best one to
+    this X and y. Otherwise they are NaN, and `.notes` says why and what to do. Weights that the
+    data cannot decide, through exact collinearity or perfect separation, are NaN too.
+
+    Parameters
+    ----------
+    model
+        A fitted scikit-learn linear model, bare or behind imputers, scalers and encoders; or the
+        results of a statsmodels fit, whose own standard errors are used, robust ones included.
+    X
+        The rows that the model was fitted on.
+    y
+        Their outcomes. A scikit-learn model needs them for standard errors.
+
+    Returns
+    -------
+    LinearSummary
+        `.table` has a row for each term, with `weight`, `se`, `statistic` (t or z), `p_value`,
+        the 95% interval `ci_low` to `ci_high`, and `weight_per_sd` (the weight times the term's
+        standard deviation). Where they apply, it also has `odds_ratio`, `odds_ratio_low`,
+        `odds_ratio_high`, `reference` and `note`. See also `.plot()`, `.plot_importance()`,
+        `.effects(X)` and `.explain(row)`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.linear_model import LinearRegression
+    >>> X, y = il.datasets.load_bike()
+    >>> X = X[["temp", "hum"]]
+    >>> summary = il.linear_summary(LinearRegression().fit(X, y), X, y)
+    >>> summary.table.loc["temp", ["weight", "se"]].round(1).tolist()
+    [146.5, 6.4]
+    """
+    read = read_statsmodels if library_of(model) == "statsmodels" else read_sklearn
+    equation, inference = read(model, X, y)
+    return LinearSummary(
+        _table(equation, inference),
+        tuple(inference.notes),
+        inference.n_rows,
+        "z" if np.isinf(inference.degrees_of_freedom) else "t",
+        equation,
+        inference,
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearSummary(Result):
+    table: pd.DataFrame  # indexed by term, or by class (or output) and term
+    notes: tuple[str, ...]
+    n_rows: int
+    statistic: str
+    equation: Equation
+    inference: Inference
+
+    @property
+    def scale(self) -> Scale:
+        return self.equation.output.scale
+
+    @property
+    def target(self) -> Any:
+        """The class that a binary classifier's weights are for."""
+        return self.equation.output.target
+
+    def effects(self, X: Any) -> LinearEffects:
+        """Weight x value for each column in each row of X, with `.table` and `.plot(row=)`."""
+        return effects_of(self.equation, as_table(X), self._notes_on_weights())
+
+    def explain(self, row: Any) -> LinearExplanation:
+        """One row's effects, which add up from the intercept to its prediction."""
+        return explanation_of(self.equation, as_row(row), self._notes_on_weights())
+
+    def plot(self, ax: Any = None, *, per_sd: bool = False) -> Any:
+        """Weights, or odds ratios, with their intervals: per unit, or per standard deviation."""
+        from interp_lib.plots.linear_weights import draw_weights
+
+        return draw_weights(self, ax, per_sd)
+
+    def plot_importance(self, ax: Any = None) -> Any:
+        """The terms in order of |t|, or of |z|."""
+        from interp_lib.plots.linear_weights import draw_importance
+
+        if self.table["statistic"].isna().all():
+            raise ValueError(" ".join(["There is no t or z statistic to plot.", *self.notes]))
+        return draw_importance(self, ax)
+
+    def describe(self) -> str:
+        facts = [f"Weights on the {self.equation.quantity}", f"{self.n_rows:,} rows"]
+        if self.table["se"].notna().any():
+            facts.append(f"{self.statistic} statistics and {CONFIDENCE:.0%} intervals")
+        if self.inference.covariance_type:
+            facts.append(f"{self.inference.covariance_type} covariance")
+        return "; ".join(facts)
+
+    def _notes_on_weights(self) -> tuple[str, ...]:
+        notes = [note for note in self.notes if not note.startswith("No standard errors")]
+        undecided = self.table["weight"].isna().any()
+        return (*notes, "Their effects are as arbitrary.") if undecided else tuple(notes)
+
+    def _shown(self) -> pd.DataFrame:
+        numbers = self.table.select_dtypes(float).dropna(axis=1, how="all")
+        shown = numbers.map(_digits).rename_axis(index=[None] * numbers.index.nlevels)
+        if "p_value" in shown:
+            shown["p_value"] = [_p_value(p) for p in numbers["p_value"]]
+        if "reference" in self.table:
+            shown.insert(0, "reference", self.table["reference"])
+        return shown
+
+    def __repr__(self) -> str:
+        return "\n".join([super().__repr__(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return f"{super()._repr_html_().removesuffix('</div>')}{notes}</div>"
+
+
+def _table(equation: Equation, inference: Inference) -> pd.DataFrame:
+    output = equation.output
+    parts = [_one_output(inference, k, output.scale) for k in range(inference.weights.shape[1])]
+    table = parts[0]
+    if output.labels is not None:
+        table = pd.concat(parts, keys=output.labels, names=[output.noun])
+    return table.drop(columns=[name for name in ("reference", "note") if (table[name] == "").all()])
+
+
+def _one_output(inference: Inference, k: int, scale: Scale) -> pd.DataFrame:
+    from scipy.special import stdtr, stdtrit
+
+    terms, weight, se = inference.terms, inference.weights[:, k], inference.se[:, k]
+    reach = stdtrit(inference.degrees_of_freedom, (1 + CONFIDENCE) / 2) * se
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        statistic = weight / se
+        odds = np.exp([weight, weight - reach, weight + reach])
+    columns = {
+        "weight": weight,
+        "se": se,
+        "statistic": statistic,
+        "p_value": 2 * stdtr(inference.degrees_of_freedom, -np.abs(statistic)),
+        "ci_low": weight - reach,
+        "ci_high": weight + reach,
+        "weight_per_sd": weight * np.where(inference.spread > 0, inference.spread, np.nan),
+    }
+    if scale == "log-odds":
+        columns |= dict(zip(["odds_ratio", "odds_ratio_low", "odds_ratio_high"], odds, strict=True))
+    columns |= {"reference": [t.reference or "" for t in terms], "note": inference.reasons[:, k]}
+    index = pd.Index([term.name for term in terms], name="term", tupleize_cols=False)
+    return pd.DataFrame(columns, index)
+
+
+def _digits(number: float) -> str:
+    if np.isnan(number):
+        return ""
+    return f"{number:.1f}" if 1e3 <= abs(number) < 1e9 else f"{number:z#.4g}" if number else "0"
+
+
+def _p_value(p: float) -> str:
+    return "" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
