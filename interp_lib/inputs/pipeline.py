@@ -1,4 +1,4 @@
-"""See through search wrappers and pipelines, down to the estimator that predicts."""
+"""Trace each input of a pipeline's final estimator back to one of the user's columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from interp_lib.inputs.columns import fitted_columns
 from interp_lib.inputs.pipeline_steps import Column, Finite, UnsupportedStep
 from interp_lib.inputs.pipeline_transformers import as_one_array, read_transformer
+from interp_lib.inputs.wrappers import unwrap
 
 
 @dataclass(frozen=True)
-class Unwrapped:
+class Traced:
     """The final estimator, and each of its inputs as a function of one of the user's columns."""
 
     estimator: Any
     columns: tuple[Column, ...]
     n_sources: int  # how many columns the whole model takes
-    names: tuple[str, ...] | None  # their names at fit, if they had any
+    names: list[str] | None  # their names at fit, if they had any
     sparse: bool  # whether the estimator gets a sparse matrix
     frame: bool  # whether it gets a data frame
     checks: tuple[Column, ...]  # work whose result is dropped, but that can still refuse a value
@@ -34,35 +36,18 @@ class _Block:
     checks: tuple[Column, ...] = ()
 
 
-def split(model: Any) -> tuple[list[Any], Any]:
-    """The fitted transformers that a table passes through, in order, and the final estimator."""
-    from sklearn.frozen import FrozenEstimator
-    from sklearn.pipeline import Pipeline
-
-    if isinstance(model, FrozenEstimator):
-        return split(model.estimator)
-    if isinstance(model, Pipeline):
-        *before, last = (step for _, step in model.steps)
-        inner, estimator = split(last)
-        return [step for step in before if step not in (None, "passthrough")] + inner, estimator
-    if "best_estimator_" in getattr(model, "__dict__", ()):
-        return split(model.best_estimator_)
-    return [], model
-
-
-def final_estimator(model: Any) -> Any:
-    """The estimator inside any search wrappers and pipelines; any other model is itself."""
-    return split(model)[1]
-
-
-def unwrap(model: Any, X: Any = None) -> Unwrapped:
+def trace(model: Any, X: Any = None) -> Traced:
     """Describe what a fitted model does to each column before its final estimator sees it.
 
     `X` is a table as the model takes it, columns in order. Only its kind and dtypes are used:
     scalers compute in float32 when all their columns fit in it. Without `X`, they use float64.
     """
-    transformers, estimator = split(model)
-    names, count = fitted_columns([*transformers, estimator][0])
+    transformers, estimator = unwrap(model)
+    names, count = fitted_columns(model)
+    if not count:
+        raise UnsupportedStep(
+            f"This {type(model).__name__} does not say which columns it takes. Is it fitted?"
+        )
     block = _start(X, count, named=names is not None)
     if len(block.columns) != count:
         raise ValueError(f"The model was fitted on {count} columns, but got {len(block.columns)}.")
@@ -70,29 +55,7 @@ def unwrap(model: Any, X: Any = None) -> Unwrapped:
         block = _through(transformer, block)
     block = _as_received(estimator, block)
     columns = tuple(block.columns)
-    return Unwrapped(
-        estimator, columns, count, names, block.sparse, bool(block.frame), block.checks
-    )
-
-
-def fitted_columns(step: Any) -> tuple[tuple[str, ...] | None, int]:
-    """The names of the columns that one step was fitted on (None if unnamed), and their count."""
-    libraries = {kind.__module__.partition(".")[0] for kind in type(step).__mro__}
-    if "lightgbm" in libraries:
-        names = getattr(step, "booster_", step).feature_name()
-        unnamed = names == [f"Column_{i}" for i in range(len(names))]
-        return None if unnamed else tuple(names), len(names)
-    if "catboost" in libraries and step.is_fitted():
-        names = step.feature_names_
-        return None if names == [str(i) for i in range(len(names))] else tuple(names), len(names)
-    if "xgboost" in libraries and hasattr(step, "num_features"):
-        return step.feature_names and tuple(step.feature_names), step.num_features()
-    if not hasattr(step, "n_features_in_"):
-        raise UnsupportedStep(
-            f"{type(step).__name__} does not say which columns it takes. Is it fitted?"
-        )
-    names = getattr(step, "feature_names_in_", None)
-    return None if names is None else tuple(map(str, names)), step.n_features_in_
+    return Traced(estimator, columns, count, names, block.sparse, bool(block.frame), block.checks)
 
 
 def _start(X: Any, count: int, named: bool) -> _Block:
@@ -121,7 +84,7 @@ def _through(step: Any, block: _Block) -> _Block:
     from sklearn.feature_selection import SelectorMixin
     from sklearn.preprocessing import FunctionTransformer
 
-    before, step = split(step)
+    before, step = unwrap(step)
     for transformer in before:
         block = _through(transformer, block)
     if step in (None, "passthrough") or (type(step) is FunctionTransformer and step.func is None):

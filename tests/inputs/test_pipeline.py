@@ -24,7 +24,7 @@ from sklearn.preprocessing import (
 )
 from sklearn.tree import DecisionTreeRegressor
 
-from interp_lib.inputs.pipeline import final_estimator, unwrap
+from interp_lib.inputs.pipeline import trace
 from interp_lib.inputs.pipeline_steps import RefusedValue, UnsupportedStep
 
 NUMBERS = ["wide", "narrow", "count", "nullable"]
@@ -64,7 +64,7 @@ def fit(transformer, X):
 def assert_same_bits(model, X, frame):
     with warnings.catch_warnings(action="ignore"):
         expected = model[:-1].transform(X)
-    found = unwrap(model, X)
+    found = trace(model, X)
     ours = [column.apply(frame.iloc[:, column.source]) for column in found.columns]
     assert found.sparse == sparse.issparse(expected)
     expected = expected.toarray() if found.sparse else pd.DataFrame(expected).astype(float)
@@ -172,9 +172,9 @@ def test_without_a_table_the_steps_carry_slopes_and_references():
     steps = make_column_transformer(
         (StandardScaler(), ["wide"]), (OneHotEncoder(drop="first"), ["text"])
     )
-    found = unwrap(fit(steps, X))
+    found = trace(fit(steps, X))
     scale, dummy = found.columns[0].steps[0], found.columns[1].steps[-1]
-    assert found.names == tuple(X.columns)
+    assert found.names == list(X.columns)
     assert scale.slope == pytest.approx(1 / X["wide"].std(ddof=0))
     assert scale.offset == pytest.approx(-X["wide"].mean() / X["wide"].std(ddof=0))
     assert (found.columns[1].source, dummy.levels, dummy.reference) == (4, ("b",), ("a",))
@@ -185,8 +185,8 @@ def test_search_and_frozen_wrappers_are_seen_through():
     inner = make_pipeline(StandardScaler(), DecisionTreeRegressor())
     search = GridSearchCV(inner, {"decisiontreeregressor__max_depth": [1, 2]}, cv=2)
     model = FrozenEstimator(search.fit(X, X["count"]))
-    assert final_estimator(model) is search.best_estimator_[-1]
-    assert len(unwrap(model).columns[0].steps) == 1
+    assert trace(model).estimator is search.best_estimator_[-1]
+    assert len(trace(model).columns[0].steps) == 1
 
 
 class OwnScaler(StandardScaler):
@@ -196,7 +196,7 @@ class OwnScaler(StandardScaler):
 @pytest.mark.parametrize("step", [PCA(), FunctionTransformer(np.sqrt), OwnScaler()], ids=str)
 def test_any_other_step_is_named_in_the_error(step):
     with pytest.raises(UnsupportedStep, match=type(step).__name__):
-        unwrap(fit(on(["count"], step), table(0)))
+        trace(fit(on(["count"], step), table(0)))
 
 
 @pytest.mark.parametrize(
@@ -215,6 +215,6 @@ def test_a_value_that_the_real_step_refuses_is_refused(step, value):
     model = fit(step, np.array([[1.0], [2.0], [4.0]]))
     with pytest.raises(ValueError, match="NaN|infinity|unknown"):
         model.predict([[value]])
-    found = unwrap(model)
+    found = trace(model)
     with pytest.raises(RefusedValue):
         [column.apply([value]) for column in found.columns + found.checks]

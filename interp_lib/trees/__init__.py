@@ -1,0 +1,1 @@
+"""Tree models of every library, read into one form."""

@@ -1,0 +1,199 @@
+"""LightGBM, from the text that it saves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.pipeline import Traced
+from interp_lib.inputs.pipeline_steps import cast
+from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
+from interp_lib.trees.feature import Feature
+from interp_lib.trees.readers.common import (
+    by_tree,
+    category_sets,
+    compact_codes,
+    float32_threshold,
+    set_bits,
+    starts,
+)
+
+_ZERO = float(np.float32(1e-35))  # LightGBM reads any value up to this size as 0
+_CATEGORICAL, _DEFAULT_LEFT = 1, 2  # bits of decision_type; the next two are the missing type
+_NO_MISSING, _ZERO_IS_MISSING, _NAN_IS_MISSING = range(3)
+_OBJECTIVES: dict[Link, str] = {
+    "identity": "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom",
+    "exp": "poisson gamma tweedie",
+    "logistic": "binary multiclassova cross_entropy",
+    "softmax": "multiclass",
+}
+
+
+def is_fitted(model: Any) -> bool:
+    return not hasattr(model, "fit") or model.__sklearn_is_fitted__()
+
+
+def outline(model: Any) -> tuple[int, float, float]:
+    booster = _booster(model)
+    leaves = booster.params.get("num_leaves") or 31
+    return booster.num_trees(), 1.4 * np.log2(leaves), leaves
+
+
+def gains(model: Any) -> np.ndarray:
+    return _booster(model).feature_importance("gain")
+
+
+class _Text:
+    """The saved model: a header, then lines of `key=numbers` for each tree."""
+
+    def __init__(self, text: str) -> None:
+        head, _, trees = text[: text.rindex("\nend of trees")].partition("\nTree=")
+        self.header = dict(line.partition("=")[::2] for line in head.split("\n"))
+        self.lines: dict[str, list[str]] = {}
+        for line in trees.split("\n"):
+            key, _, numbers = line.partition("=")
+            self.lines.setdefault(key, []).append(numbers)
+
+    def numbers(self, key: str, dtype: Any = np.int32) -> np.ndarray:
+        """The numbers under one key in all trees, end to end."""
+        joined = " ".join(self.lines.get(key, ())).strip()
+        return np.loadtxt([joined], dtype, ndmin=1) if joined else np.zeros(0, dtype)
+
+
+def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
+    model, booster = traced.estimator, _booster(traced.estimator)
+    text = _Text(booster.model_to_string())  # like predict, this stops at the best iteration
+    if "1" in text.lines.get("is_linear", ()):
+        raise UnsupportedTrees("LightGBM with linear_tree has no constants in its leaves.")
+    if model is not booster and booster.params.get("pred_early_stop"):
+        raise UnsupportedTrees("LightGBM with pred_early_stop skips trees for some rows.")
+
+    # Each tree is laid out as its splits, then its leaves.
+    n_leaves = text.numbers("num_leaves")
+    roots = starts(2 * n_leaves - 1)
+    first_leaf = roots[:-1] + n_leaves - 1
+    is_leaf = np.arange(roots[-1]) >= np.repeat(first_leaf, 2 * n_leaves - 1)
+    splits, tree = np.flatnonzero(~is_leaf), np.repeat(np.arange(len(n_leaves)), n_leaves - 1)
+
+    def spread(values: np.ndarray, where: np.ndarray = splits, fill: int = 0) -> np.ndarray:
+        nodes = np.full(roots[-1], fill, dtype=values.dtype)
+        nodes[where] = values
+        return nodes
+
+    def children(key: str) -> np.ndarray:
+        child = text.numbers(key)
+        return spread(np.where(child < 0, first_leaf[tree] + ~child, roots[tree] + child))
+
+    feature = spread(text.numbers("split_feature"), fill=LEAF)
+    decision = spread(text.numbers("decision_type"))
+    threshold = spread(text.numbers("threshold", float))
+    categorical = (decision & _CATEGORICAL) > 0
+    default_left = np.where(decision >> 2 == _NO_MISSING, threshold >= 0, decision & _DEFAULT_LEFT)
+
+    features = _features(traced, booster, text.header["feature_infos"].split())
+    _hide_zeros(features, feature[~categorical], decision[~categorical] >> 2)
+    start, goes_left = _categories(text, feature, features, np.flatnonzero(categorical))
+
+    width = int(text.header["num_tree_per_iteration"])
+    averaged = "average_output" in text.header
+    value = spread(text.numbers("leaf_value", float), is_leaf)[:, None]
+    count = spread(text.numbers("leaf_count"), is_leaf)
+    link, link_scale = _link(text.header.get("objective", "custom"))
+    return Ensemble(
+        roots=roots,
+        tree_output=np.arange(len(n_leaves), dtype=np.int32) % width,
+        feature=feature,
+        threshold=_exact_threshold(threshold, traced),
+        missing_left=(default_left > 0) & ~categorical,
+        category_start=start,
+        category_left=goes_left,
+        left=children("left_child"),
+        right=children("right_child"),
+        value=value * (width / len(n_leaves)) if averaged else value,
+        cover=count.astype(float),
+        bias=np.zeros(width),
+        link=link,
+        link_scale=link_scale,
+        own_value=by_tree(value, roots) if averaged else None,
+        count=by_tree(count, roots),
+    ), features
+
+
+def _booster(model: Any) -> Any:
+    return getattr(model, "booster_", model)
+
+
+def _link(objective: str) -> tuple[Link, float]:
+    name, *words = objective.split()
+    options = dict(word.partition(":")[::2] for word in words)
+    for link, names in _OBJECTIVES.items():
+        if name in names.split():
+            squared = link == "identity" and "sqrt" in options
+            return "signed_square" if squared else link, float(options.get("sigmoid", 1))
+    raise UnsupportedTrees(f"LightGBM's objective {name!r} is not read.")
+
+
+def _exact_threshold(threshold: np.ndarray, traced: Traced) -> np.ndarray:
+    around_zero = np.where(threshold < 0, np.nextafter(-_ZERO, -1), _ZERO)
+    threshold = np.where(np.abs(threshold) <= _ZERO, around_zero, threshold)
+    dtype = traced.columns[0].dtype
+    if not traced.frame and dtype is not None and dtype.kind in "iu":
+        return float32_threshold(threshold)  # LightGBM casts an array of integers to float32
+    return threshold
+
+
+def _features(traced: Traced, booster: Any, infos: list[str]) -> list[Feature]:
+    """`infos` has "[low:high]" for a number, "none" if unused, else the categories' numbers."""
+    features = [Feature()] * len(infos)
+    for column, info in enumerate(infos):
+        if info[0] not in "[n":
+            numbers = sorted(int(number) for number in info.split(":") if int(number) >= 0)
+            features[column] = Feature(numbers, key=_category_number)
+    if traced.frame and (saved := booster.pandas_categorical):
+        for column, levels in zip(_category_columns(traced, infos, saved), saved, strict=True):
+            features[column] = Feature(levels)
+    return features
+
+
+def _category_number(values: np.ndarray) -> np.ndarray:
+    return np.trunc(cast(values, float))
+
+
+def _category_columns(traced: Traced, infos: list[str], saved: Sequence) -> list[int]:
+    """Which columns had the category dtype. LightGBM saves their levels, but not their places."""
+    dtypes = [column.dtype for column in traced.columns]
+    found = [i for i, dtype in enumerate(dtypes) if isinstance(dtype, pd.CategoricalDtype)]
+    if any(dtype is None for dtype in dtypes):
+        declared = [i for i, info in enumerate(infos) if info[0] not in "[n"]
+        # An ordered or unused category looks like a number here, and could be any of these.
+        maybe = {"none", *(f"[0:{k}]" for k in range(max(map(len, saved))))}
+        found = [i for i, info in enumerate(infos) if i in declared or info in maybe]
+        found = declared if len(declared) == len(saved) else found
+    if len(found) != len(saved):
+        raise UnsupportedTrees(
+            f"LightGBM was fitted on {len(saved)} pandas category columns, but does not record "
+            "which. Pass the table X, with the dtypes that it had at fit."
+        )
+    return found
+
+
+def _hide_zeros(features: list[Feature], feature: np.ndarray, missing_type: np.ndarray) -> None:
+    for column in np.unique(feature[missing_type == _ZERO_IS_MISSING]):
+        if (missing_type[feature == column] == _NAN_IS_MISSING).any():
+            raise UnsupportedTrees("Only some of these LightGBM trees treat zero as missing.")
+        features[column] = replace(features[column], as_missing=((-_ZERO, _ZERO),))
+
+
+def _categories(
+    text: _Text, feature: np.ndarray, features: list[Feature], splits: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    # Each tree's boundaries start again from 0, and its sets are in the order of its splits.
+    sizes = np.diff(text.numbers("cat_boundaries"))
+    first_bit = 32 * starts(sizes[sizes > 0]).astype(np.int64)
+    bits = set_bits(text.numbers("cat_threshold", np.uint32))
+    owner = np.searchsorted(first_bit, bits, side="right") - 1
+    numbered = {i: column.levels for i, column in enumerate(features) if column.key}
+    codes = compact_codes(feature[splits][owner], bits - first_bit[owner], numbered)
+    return category_sets(feature, features, splits, (owner, codes), members_go_left=True)

@@ -1,0 +1,227 @@
+"""XGBoost, from the binary JSON that it saves."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.pipeline import Traced
+from interp_lib.inputs.pipeline_steps import cast
+from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
+from interp_lib.trees.feature import Feature
+from interp_lib.trees.readers import ubjson
+from interp_lib.trees.readers.common import (
+    LARGEST_FLOAT32,
+    below_float32,
+    category_sets,
+    compact_codes,
+    float32_threshold,
+    starts,
+)
+
+_OBJECTIVES: dict[Link, str] = {
+    "identity": "reg:squarederror reg:squaredlogerror reg:pseudohubererror reg:absoluteerror "
+    "reg:quantileerror binary:logitraw rank:pairwise rank:ndcg rank:map",
+    "exp": "count:poisson reg:gamma reg:tweedie survival:cox survival:aft",
+    "logistic": "binary:logistic reg:logistic",
+    "softmax": "multi:softprob multi:softmax",
+}
+
+
+def is_fitted(model: Any) -> bool:
+    return not hasattr(model, "fit") or model.__sklearn_is_fitted__()
+
+
+def outline(model: Any) -> tuple[int, float, float]:
+    if getattr(model, "booster", None) == "gblinear":
+        raise UnsupportedTrees("XGBoost's gblinear has no trees.")
+    classes = getattr(model, "n_classes_", 2)
+    per_round = (getattr(model, "num_parallel_tree", None) or 1) * (classes if classes > 2 else 1)
+    depth = getattr(model, "max_depth", None) or 6
+    return _booster(model).num_boosted_rounds() * per_round, depth, min(2**depth, 1000)
+
+
+def gains(model: Any) -> np.ndarray:
+    booster = _booster(model)
+    outline(model)
+    if (rounds := _rounds(model)) is not None:
+        booster = booster[:rounds]
+    gain = booster.get_score(importance_type="total_gain")
+    names = booster.feature_names or [f"f{i}" for i in range(booster.num_features())]
+    return np.array([gain.get(name, 0.0) for name in names])
+
+
+def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
+    model = traced.estimator
+    learner = ubjson.loads(bytes(_booster(model).save_raw("ubj")))["learner"]
+    outer = learner["gradient_booster"]
+    forest = outer.get("gbtree", outer)["model"]
+    if not forest.get("trees"):
+        raise UnsupportedTrees(f"This XGBoost model ({outer['name']}) has no trees.")
+    rounds = _rounds(model)
+    trees = forest["trees"][: None if rounds is None else forest["iteration_indptr"][rounds]]
+
+    sizes = [len(tree["left_children"]) for tree in trees]
+    roots = starts(sizes)
+    root = np.repeat(roots[:-1], sizes)
+    left, right = (_joined(trees, key) for key in ("left_children", "right_children"))
+    feature = np.where(left < 0, LEAF, _joined(trees, "split_indices"))
+    condition = _joined(trees, "split_conditions", float)
+    value = _vector_leaves(trees, left, right) if _has_vectors(trees) else condition[:, None]
+    if len(dart := outer.get("weight_drop", forest.get("weight_drop", ()))):
+        value = value * np.repeat(dart[: len(trees)], sizes)[:, None]
+
+    splits, owner, numbers = _category_members(trees, roots, feature)
+    features = _features(traced, learner, forest, feature[splits][owner], numbers)
+    numbered = {i: column.levels for i, column in enumerate(features) if column.key}
+    members = owner, compact_codes(feature[splits][owner], numbers, numbered)
+    start, goes_left = category_sets(feature, features, splits, members, members_go_left=False)
+
+    left, right = left + root, right + root
+    kept, moved = _in_use(roots, feature, left, right)
+    link, bias = _link_and_bias(learner)
+    return Ensemble(
+        roots=moved[roots],
+        tree_output=np.array(forest["tree_info"][: len(trees)], dtype=np.int32),
+        feature=feature[kept],
+        threshold=below_float32(condition)[kept],
+        missing_left=_joined(trees, "default_left", bool)[kept],
+        category_start=start[kept],
+        category_left=goes_left,
+        left=moved[left[kept]],
+        right=moved[np.where(feature == LEAF, 0, right)[kept]],
+        value=value[kept],
+        cover=_joined(trees, "sum_hessian", float)[kept],
+        bias=bias,
+        link=link,
+    ), features
+
+
+def _booster(model: Any) -> Any:
+    return model.get_booster() if hasattr(model, "get_booster") else model
+
+
+def _rounds(model: Any) -> int | None:
+    """The wrapper stops at the best iteration, while a bare booster uses all its trees."""
+    best = _booster(model).attr("best_iteration")
+    return None if best is None or model is _booster(model) else int(best) + 1
+
+
+def _joined(trees: list[dict], key: str, dtype: Any = np.int32) -> np.ndarray:
+    parts = [tree[key] for tree in trees]
+    return np.frombuffer(b"".join(parts), parts[0].dtype).astype(dtype)
+
+
+def _has_vectors(trees: list[dict]) -> bool:
+    return int(trees[0]["tree_param"]["size_leaf_vector"]) > 1
+
+
+def _vector_leaves(trees: list[dict], left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if "leaf_weights" not in trees[0]:
+        raise UnsupportedTrees("Trees with several outputs are read from XGBoost 3.2 onwards.")
+    width = int(trees[0]["tree_param"]["size_leaf_vector"])
+    first = starts([len(tree["leaf_weights"]) // width for tree in trees])[:-1]
+    # A leaf keeps the number of its vector in place of a right child.
+    number = right + np.repeat(first, [len(tree["left_children"]) for tree in trees])
+    return _joined(trees, "leaf_weights", float).reshape(-1, width)[np.where(left < 0, number, 0)]
+
+
+def _in_use(
+    roots: np.ndarray, feature: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes that pruning has not cut off, and each node's place among them."""
+    splits = np.flatnonzero(feature != LEAF)
+    if (np.minimum(left, right)[splits] <= splits).any():
+        raise UnsupportedTrees("These XGBoost trees were updated in place and are out of order.")
+    kept = np.zeros(len(feature), dtype=bool)
+    kept[roots[:-1]] = kept[left[splits]] = kept[right[splits]] = True
+    return kept, starts(kept)
+
+
+def _link_and_bias(learner: dict) -> tuple[Link, np.ndarray]:
+    name, settings = learner["objective"]["name"], learner["learner_model_param"]
+    link = next((link for link, names in _OBJECTIVES.items() if name in names.split()), None)
+    if link is None:
+        raise UnsupportedTrees(f"XGBoost's objective {name!r} is not read.")
+    width = max(int(settings["num_class"]), int(settings["num_target"]))
+    base = np.array(settings["base_score"].strip("[]").split(","), dtype=np.float32).astype(float)
+    if link == "logistic":
+        base = np.clip(base, 1e-6, 1 - 1e-6)
+        base = np.log(base / (1 - base))
+    return link, np.zeros(width) + (np.log(base) if link == "exp" else base)
+
+
+def _category_members(
+    trees: list[dict], roots: np.ndarray, feature: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The categorical nodes, and for each member of their sets its node's rank and its number."""
+    counts = [len(tree["categories_nodes"]) for tree in trees]
+    nodes = _joined(trees, "categories_nodes") + np.repeat(roots[:-1], counts)
+    sizes, unpruned = _joined(trees, "categories_sizes"), feature[nodes] != LEAF
+    numbers = _joined(trees, "categories")[np.repeat(unpruned, sizes)]
+    return nodes[unpruned], np.repeat(np.arange(unpruned.sum()), sizes[unpruned]), numbers
+
+
+def _features(
+    traced: Traced, learner: dict, forest: dict, tested: np.ndarray, numbers: np.ndarray
+) -> list[Feature]:
+    model = traced.estimator
+    as_missing = [(0.0, 0.0)] if traced.sparse else []  # what is not stored is missing
+    if not pd.isna(missing := getattr(model, "missing", None)):
+        marker = np.array(missing, dtype=np.float32)
+        as_missing.append(
+            (np.nextafter(below_float32(marker)[0], np.inf), float32_threshold(marker)[0])
+        )
+    # A bare booster predicts from a DMatrix, which refuses infinity.
+    largest = LARGEST_FLOAT32 if model is _booster(model) else np.inf
+    saved = forest.get("cats", {}).get("enc") or [{"values": ()}] * len(traced.columns)
+    types = learner["feature_types"] or [""] * len(saved)
+
+    features = []
+    for i, column in enumerate(traced.columns):
+        dtype, hidden = column.dtype, tuple(as_missing)
+        given = dtype.categories.tolist() if isinstance(dtype, pd.CategoricalDtype) else None
+        by_name = given is not None or (traced.frame and dtype in (None, object))
+        if len(saved[i]["values"]) and by_name:
+            features.append(Feature(_saved_levels(saved[i], given), None, as_missing=hidden))
+        elif given is not None:  # with no levels saved, XGBoost trusts the table's own codes
+            features.append(Feature(given, None, as_missing=hidden))
+        elif types[i] == "c" or i in tested:
+            levels = np.unique(numbers[tested == i]).tolist()
+            features.append(Feature(levels, len(levels), _category_number, as_missing=hidden))
+        else:
+            features.append(Feature(as_missing=hidden, largest=largest))
+    return features
+
+
+def _category_number(values: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(np.floor(cast(values, np.float32)), nan=np.nan, posinf=-1, neginf=-1)
+
+
+def _saved_levels(saved: dict, given: list | None) -> list:
+    if "offsets" not in saved:
+        return np.asarray(saved["values"]).tolist()
+    text = np.asarray(saved["values"]).astype(np.uint8).tobytes()
+    offsets = np.asarray(saved["offsets"]).tolist()
+    names = [text[start:stop] for start, stop in pairwise(offsets)]
+    if text.isascii() or _counts_bytes():
+        return [name.decode() for name in names]
+    # The names are cut in the wrong places. The table has the true ones, if it is as at fit.
+    same = given and offsets == starts([len(str(level)) for level in given]).tolist()
+    if (
+        given
+        and same
+        and "".join(given).encode().startswith(text)
+        and len(set(names)) == len(given)
+    ):
+        return given
+    raise UnsupportedTrees(
+        "This XGBoost release garbles category names that are not ASCII. Upgrade it and refit."
+    )
+
+
+def _counts_bytes() -> bool:
+    import xgboost
+
+    return tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4)

@@ -1,0 +1,161 @@
+"""The safety net: compare what was read with the model's own output, on a few rows.
+
+A new release of a tree library can then make us slow, but not wrong.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.model import ALL_CLASSES, Model, as_model
+from interp_lib.inputs.pipeline_steps import Fill, Lookup, Scale
+from interp_lib.inputs.table import Columns, Table, as_table
+from interp_lib.trees.ensemble import UnsupportedTrees
+from interp_lib.trees.model import TreeModel, read_trees
+
+N_ROWS = 24
+N_UNCHANGED = 8  # the first rows stay as the user gave them
+N_OVERWRITTEN = 8  # columns; each costs a few pandas calls
+
+Margin = Callable[[np.ndarray], np.ndarray]
+
+
+def read_checked(model: Any, table: Table | None = None) -> TreeModel:
+    """Read the user's model and check it, with or without a table from `table_for`."""
+    trees = read_trees(model, None if table is None else table.native(np.arange(1)))
+    try:
+        adapter = as_model(model, target=ALL_CLASSES)
+    except ValueError as error:
+        raise UnsupportedTrees(str(error)) from error
+    check_trees(trees, adapter, table)
+    return trees
+
+
+def check_trees(
+    trees: TreeModel,
+    model: Model,
+    table: Table | None = None,
+    values: Columns | None = None,
+    margin: Margin | None = None,
+) -> None:
+    """Raise UnsupportedTrees unless the trees give the model's own outputs, in one small call.
+
+    The rows are the table's, some with other rows' values, missing values and the grid `values`.
+    With no table they are made from the thresholds. `margin` may stand in for `Ensemble.margin`.
+    """
+    random = np.random.default_rng(0)
+    if table is None:
+        sample = as_table(_rows_at_thresholds(trees, random))
+    else:
+        sample = table.take(random.integers(table.n_rows, size=N_ROWS))
+    replaced = _overwritten(trees, sample, values or {}, random)
+    encoded = trees.encode_all(
+        replaced[name] if name in replaced else sample.column(name) for name in sample.features
+    )
+    try:
+        expected = model.outputs(sample.native(replaced=replaced))
+        found = trees.outputs((margin or trees.ensemble.margin)(encoded), model)
+    except Exception as error:  # whatever the model's library raises
+        raise UnsupportedTrees(
+            f"The trees could not be compared with the model's own output: {error}"
+        ) from error
+    if found.shape != expected.shape:
+        raise UnsupportedTrees(
+            f"The trees give {found.shape[1]} output(s), but the model gives {expected.shape[1]}."
+        )
+    gap = np.abs(found - expected).max()
+    # A probability is only as exact as 1 minus it.
+    scale = max(np.abs(expected).max(), model.classes is not None)
+    if not gap <= trees.tolerance * scale:
+        raise UnsupportedTrees(
+            f"The trees as read differ from the model's own output by {gap:.3g}, so this "
+            f"{type(trees.traced.estimator).__name__} has a setting or a version that is not "
+            'understood. Methods with an engine still work with engine="predict".'
+        )
+
+
+def _overwritten(
+    trees: TreeModel, sample: Table, values: Columns, random: np.random.Generator
+) -> Columns:
+    names = sample.features
+    order = sorted(random.permutation(len(names)), key=lambda i: names[i] not in values)
+    replaced = {}
+    for position in order[:N_OVERWRITTEN]:
+        name = names[position]
+        pool = sample.column(name)
+        if name in values:
+            # A grid may have the wider dtype, such as categories that the table lacks.
+            grid = values[name]
+            pool = pd.concat([pool if pool.dtype == grid.dtype else _widened(pool, grid), grid])
+        picks = random.integers(N_ROWS if name in values else 0, len(pool), size=N_ROWS)
+        if _takes_missing(trees, position, pool):
+            picks[random.integers(N_ROWS, size=4)] = -1
+        picks[:N_UNCHANGED] = np.arange(N_UNCHANGED)
+        replaced[name] = pd.Series(pool.array.take(picks, allow_fill=True), dtype=pool.dtype)
+    return replaced
+
+
+def _widened(column: pd.Series, grid: pd.Series) -> pd.Series:
+    return column.astype(grid.dtype) if isinstance(grid.dtype, pd.CategoricalDtype) else column
+
+
+def _takes_missing(trees: TreeModel, position: int, column: pd.Series) -> bool:
+    """Whether a missing value keeps the column's dtype, and draws no error or warning."""
+    if column.dtype.kind != "f" and not isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    made = [trees.traced.columns[j] for j in np.flatnonzero(trees.sources == position)]
+    if any(isinstance(step, Lookup) for column in made for step in column.steps[:1]):
+        return False
+    try:
+        trees.encode(position, np.array([np.nan]))
+    except UnsupportedTrees:
+        return False
+    return True
+
+
+def _rows_at_thresholds(trees: TreeModel, random: np.random.Generator) -> Any:
+    columns = [_telling_values(trees, source, random) for source in range(trees.traced.n_sources)]
+    frame = pd.concat(columns, axis=1)
+    if trees.traced.names is not None:
+        return frame.set_axis(trees.traced.names, axis=1)
+    has_categories = any(isinstance(dtype, pd.CategoricalDtype) for dtype in frame.dtypes)
+    return frame if has_categories else frame.to_numpy()
+
+
+def _telling_values(trees: TreeModel, source: int, random: np.random.Generator) -> pd.Series:
+    """Values of one user's column: its known levels, or on and beside its thresholds."""
+    made = np.flatnonzero(trees.sources == source)
+    users = [trees.traced.columns[j] for j in made]
+    users += [column for column in trees.traced.checks if column.source == source]
+    steps = [step for column in users for step in column.steps]
+    for step in steps:
+        if isinstance(step, Lookup):
+            return _drawn([level for level in step.levels if level is not pd.NA], random)
+    for step in steps:
+        if isinstance(step, Fill) and isinstance(step.value, str):
+            return _drawn([step.value], random)
+    if not len(made):
+        return _drawn([0.0], random)
+
+    feature = trees.features[made[0]]
+    if feature.hashed:
+        return _drawn(["0", "1", "2"], random)
+    if feature.levels:
+        drawn = _drawn(feature.levels, random)
+        by_dtype = feature.key is None and trees.library in ("lightgbm", "xgboost")
+        return drawn.astype(pd.CategoricalDtype(feature.levels)) if by_dtype else drawn
+    at = trees.ensemble.threshold[trees.ensemble.feature == made[0]]
+    at = _drawn(np.append(at[np.abs(at) < 1e38], 0.0), random).to_numpy()
+    at = np.where(random.random(N_ROWS) < 0.5, at, np.nextafter(at, np.inf))
+    for step in reversed(users[0].steps):
+        if isinstance(step, Scale):
+            at = (at - step.offset) / step.slope
+    return pd.Series(at)
+
+
+def _drawn(values: Any, random: np.random.Generator) -> pd.Series:
+    drawn = [values[i] for i in random.integers(len(values), size=N_ROWS)]
+    # Text stays as objects, so that None stays None.
+    return pd.Series(drawn, dtype=object if any(isinstance(v, str) for v in drawn) else None)
