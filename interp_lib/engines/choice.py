@@ -25,5 +25,9 @@ def choose_engine(
 
     `values` are the new values that columns will take, so that the trees can be checked on them.
     """
-    check_choice("engine", engine, ("auto", "predict"))
+    check_choice("engine", engine, ("auto", "trees", "predict"))
+    if engine == "trees":
+        from interp_lib.engines.trees import TreeEngine
+
+        return TreeEngine(job, values or {}, n_jobs)
     return PredictEngine(job, n_jobs)

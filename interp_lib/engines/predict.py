@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from math import prod
 from typing import Any
 
@@ -10,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.engines.base import Shuffle
+from interp_lib.engines.batches import in_lists, length, positions, slices
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.job import Job
-from interp_lib.inputs.table import Columns
+from interp_lib.inputs.table import Columns, distinct_rows
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for the cache and for Ctrl-C.
@@ -51,9 +51,8 @@ class PredictEngine:
         return self._averages([_Points(grid) for grid in grids])
 
     def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
-        own = [{name: self.table.column(name) for name in group} for group in groups]
-        distinct = [_distinct_rows(columns) for columns in own]
-        means = self._averages([points for points, _ in distinct])
+        distinct = [distinct_rows(self.table, group) for group in groups]
+        means = self._averages([_Points(points, crossed=False) for points, _ in distinct])
         return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
 
     def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:
@@ -69,20 +68,20 @@ class PredictEngine:
     def outputs(self, replaced: Columns) -> np.ndarray:
         batches = (
             self.table.native(rows, {name: new.take(rows) for name, new in replaced.items()})
-            for rows in map(_positions, _slices(self.table.n_rows, self.batch_rows))
+            for rows in map(positions, slices(self.table.n_rows, self.batch_rows))
         )
         return np.concatenate(list(self._predict(batches, self.table.n_rows)))
 
     def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
         n_rows = self.table.n_rows
         together = max(1, self.batch_rows // n_rows)
-        blocks = _slices(n_rows, self.batch_rows)
+        blocks = slices(n_rows, self.batch_rows)
         batches = (
-            self._shuffled_batch(several, _positions(block))
-            for several in _in_lists(shuffles, together)
+            self._shuffled_batch(several, positions(block))
+            for several in in_lists(shuffles, together)
             for block in blocks
         )
-        for parts in _in_lists(self._predict(batches, count * n_rows), len(blocks)):
+        for parts in in_lists(self._predict(batches, count * n_rows), len(blocks)):
             outputs = np.concatenate(parts)
             yield from outputs.reshape(n_rows, -1, outputs.shape[-1]).swapaxes(0, 1)
 
@@ -113,20 +112,20 @@ class PredictEngine:
 
         def plan() -> Iterator[tuple[int, slice, slice]]:
             for which, size in enumerate(sizes):
-                for points in _slices(size, self.batch_rows):
-                    for rows in _slices(n_rows, self.batch_rows // _length(points)):
+                for points in slices(size, self.batch_rows):
+                    for rows in slices(n_rows, self.batch_rows // length(points)):
                         yield which, rows, points
 
         batches = (
             self.table.native(
-                np.repeat(_positions(rows), _length(points)),
-                settings[which].repeated(_positions(points), _length(rows)),
+                np.repeat(positions(rows), length(points)),
+                settings[which].repeated(positions(points), length(rows)),
             )
             for which, rows, points in plan()
         )
         answers = self._predict(batches, n_rows * sum(sizes))
         for (which, rows, points), outputs in zip(plan(), answers, strict=True):
-            yield which, rows, points, outputs.reshape(_length(rows), _length(points), -1)
+            yield which, rows, points, outputs.reshape(length(rows), length(points), -1)
 
     def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
         from joblib import Parallel, delayed
@@ -137,30 +136,3 @@ class PredictEngine:
             for outputs in parallel(delayed(self.job.model.outputs)(batch) for batch in batches):
                 bar.update(len(outputs))
                 yield outputs
-
-
-def _distinct_rows(columns: Columns) -> tuple[_Points, np.ndarray]:
-    codes = np.column_stack([pd.factorize(values)[0] for values in columns.values()])
-    _, first, of_row = np.unique(codes, axis=0, return_index=True, return_inverse=True)
-    distinct = {name: values.take(first) for name, values in columns.items()}
-    return _Points(distinct, crossed=False), of_row.ravel()
-
-
-def _slices(total: int, most: int) -> list[slice]:
-    """Cut `total` into the fewest nearly equal parts of at most `most`."""
-    parts = -(-total // most)
-    return [slice(total * part // parts, total * (part + 1) // parts) for part in range(parts)]
-
-
-def _positions(part: slice) -> np.ndarray:
-    return np.arange(part.start, part.stop)
-
-
-def _length(part: slice) -> int:
-    return part.stop - part.start
-
-
-def _in_lists(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
-    remaining = iter(items)
-    while several := list(islice(remaining, size)):
-        yield several

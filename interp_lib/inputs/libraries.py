@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -85,33 +85,50 @@ def _scikit_learn(estimator: Any, raw: Call | None = None) -> Calls:
 
 
 def _lightgbm(estimator: Any) -> Calls:
-    raw = partial(estimator.predict, raw_score=True)
+    raw = partial(_lightgbm_margin, estimator)
     if hasattr(estimator, "fit"):
         return _scikit_learn(estimator, raw)
-    names = ("objective", "objective_type", "app", "application", "loss")
-    objective = next((estimator.params[name] for name in names if name in estimator.params), None)
+    objective = _setting(estimator, "objective", "objective_type", "app", "application", "loss")
     if objective in LIGHTGBM_MULTICLASS:
         return Calls(estimator.predict, raw, list(range(estimator.num_model_per_iteration())))
     return Calls(estimator.predict, raw, [0, 1] if objective == "binary" else None)
 
 
+def _lightgbm_margin(estimator: Any, batch: Any) -> np.ndarray:
+    booster = getattr(estimator, "booster_", estimator)
+    score = estimator.predict(batch, raw_score=True)
+    # As a forest, LightGBM reports the sum of its trees, but predicts from their mean.
+    if _setting(booster, "boosting", "boosting_type", "boost") in ("rf", "random_forest"):
+        return score / (max(booster.best_iteration, 0) or booster.current_iteration())
+    return score
+
+
+def _setting(booster: Any, *aliases: str) -> Any:
+    return next((booster.params[name] for name in aliases if name in booster.params), None)
+
+
 def _xgboost(estimator: Any) -> Calls:
-    if hasattr(estimator, "fit"):
-        return _scikit_learn(estimator, partial(estimator.predict, output_margin=True))
     from scipy.special import expit, softmax
 
-    learner = json.loads(estimator.save_config())["learner"]
-    objective = learner["objective"]["name"]
-    usual = partial(_xgboost_predict, estimator, False)
-    raw = partial(_xgboost_predict, estimator, True)
-    if objective.startswith("multi:"):
-        classes = list(range(int(learner["learner_model_param"]["num_class"])))
-        return Calls(partial(_then, raw, partial(softmax, axis=1)), raw, classes)
+    if hasattr(estimator, "fit"):
+        raw = partial(estimator.predict, output_margin=True)
+        calls, objective = _scikit_learn(estimator, raw), estimator.objective
+    else:
+        learner = json.loads(estimator.save_config())["learner"]
+        objective = learner["objective"]["name"]
+        n_classes = (
+            2 if "binary:" in objective else int(learner["learner_model_param"]["num_class"])
+        )
+        raw = partial(_xgboost_predict, estimator, True)
+        calls = Calls(partial(_xgboost_predict, estimator, False), raw, [*range(n_classes)] or None)
+    # With these objectives, what XGBoost calls probabilities are labels or margins.
     if objective == "binary:hinge":
-        return Calls(None, raw, [0, 1], raw_is_log_odds=False)
-    if objective == "binary:logitraw":
-        return Calls(partial(_then, raw, expit), raw, [0, 1])
-    return Calls(usual, raw, [0, 1] if objective == "binary:logistic" else None)
+        return replace(calls, usual=None, raw_is_log_odds=False)
+    if objective == "binary:logitraw" and calls.classes:
+        return replace(calls, usual=partial(_then, raw, expit))
+    if objective == "multi:softmax" and calls.classes:
+        return replace(calls, usual=partial(_then, raw, partial(softmax, axis=1)))
+    return calls
 
 
 def _xgboost_predict(booster: Any, margin: bool, batch: Any) -> np.ndarray:

@@ -39,6 +39,11 @@ class Model:
         return self.classes[self.position]
 
     @property
+    def is_raw(self) -> bool:
+        """Whether the outputs are the library's own margins, before any link."""
+        return self.scale not in ("prediction", "probability") and not self.from_probability
+
+    @property
     def n_outputs(self) -> int:
         """The columns of `outputs`. A regressor may turn out to have more."""
         return len(self.classes) if self.classes and self.position is None else 1

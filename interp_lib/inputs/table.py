@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed, unknown_name
+from interp_lib.inputs.values import levels_of
 
 Columns = Mapping[Hashable, pd.Series]
 
@@ -145,6 +146,16 @@ def as_table(X: Any) -> Table:
         "X must be a pandas or polars DataFrame or a dense two-dimensional NumPy array; "
         f"got {type(X).__name__}{shape}."
     )
+
+
+def distinct_rows(table: Table, names: Sequence[Hashable]) -> tuple[Columns, np.ndarray]:
+    """The distinct combinations of these columns' values, in order, and which each row has."""
+    keys = np.zeros(table.n_rows, np.int64)
+    for name in names:
+        codes, levels = levels_of(table.column(name))
+        keys = pd.factorize(keys * (len(levels) + 1) + codes, sort=True)[0]
+    _, first = np.unique(keys, return_index=True)
+    return {name: table.column(name).take(first) for name in names}, keys
 
 
 def _as_array(frame: pd.DataFrame) -> np.ndarray:

@@ -24,4 +24,4 @@ def case(request):
 
 @pytest.fixture
 def engines(case):
-    return ["predict"]
+    return ["predict", "trees"] if case.trees else ["predict"]

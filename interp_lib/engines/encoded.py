@@ -1,0 +1,64 @@
+"""The user's table as the numbers that the trees' splits test."""
+
+from collections.abc import Hashable
+from copy import copy
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.table import Columns, Table
+from interp_lib.trees.model import TreeModel
+
+Rows = np.ndarray | slice
+
+
+class EncodedTable:
+    """Holds at most one number for each cell of the table, however wide a one-hot encoding is.
+
+    Making one raises UnsupportedTrees if the table has a value that the model would refuse.
+    """
+
+    def __init__(self, trees: TreeModel, table: Table) -> None:
+        self.trees, self.n_rows = trees, table.n_rows
+        self.positions = {name: position for position, name in enumerate(table.features)}
+        self.lines = {
+            name: np.flatnonzero(trees.sources == position)
+            for name, position in self.positions.items()
+        }
+        self._stored = {name: self._store(name, table.column(name)) for name in table.features}
+
+    def encode(self, name: Hashable, values: pd.Series) -> np.ndarray:
+        """Other values of one column, as (its encoded columns, values)."""
+        return self.trees.encode(self.positions[name], values).T
+
+    def replacing(self, replaced: Columns) -> "EncodedTable":
+        """This table with a new value for each row in some columns, or one value for all rows."""
+        changed = copy(self)
+        changed._stored = dict(self._stored)
+        for name in self.positions.keys() & replaced.keys():
+            numbers, picks = self._store(name, replaced[name])
+            if len(replaced[name]) == 1:
+                picks = np.broadcast_to(0, self.n_rows)
+            changed._stored[name] = numbers, picks
+        return changed
+
+    def column(self, name: Hashable, rows: Rows) -> np.ndarray:
+        numbers, picks = self._stored[name]
+        return numbers[:, rows if picks is None else picks[rows]]
+
+    def matrix(self, rows: slice) -> np.ndarray:
+        """These rows, as (encoded columns, rows)."""
+        matrix = np.empty((len(self.trees.sources), len(range(self.n_rows)[rows])))
+        for name, lines in self.lines.items():
+            matrix[lines] = self.column(name, rows)
+        return matrix
+
+    def _store(self, name: Hashable, values: pd.Series) -> tuple[np.ndarray, np.ndarray | None]:
+        if len(self.lines[name]) <= 2:
+            return self.encode(name, values), None
+        # None and NaN can be different levels to an encoder, so objects are told apart by type too.
+        keys = pd.factorize(values, use_na_sentinel=False)[0] * 2
+        if values.dtype == object:
+            keys += np.equal(values.to_numpy(), np.array(None))
+        _, first, picks = np.unique(keys, return_index=True, return_inverse=True)
+        return self.encode(name, values.take(first)), picks

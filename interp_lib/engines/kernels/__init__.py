@@ -1,0 +1,1 @@
+"""The numba kernels of the tree engine. Importing any of these modules imports numba."""

@@ -1,0 +1,138 @@
+"""Sets of rows, or of grid points, as bits: 64 to a word, one set to a row of a 2D array."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import intrinsic
+
+from interp_lib.engines.kernels.nodes import Nodes
+from interp_lib.engines.threads import inlined, kernel
+from interp_lib.trees.ensemble import NUMERIC
+
+ONE = np.uint64(1)
+NONE = np.uint64(0)
+ALL = ~NONE
+MOST_PREFIXES = 512
+
+
+class Ranked(NamedTuple):
+    """A matrix, arranged so that the set that goes left at any split is quick to make.
+
+    That set is the lowest few values of a column. `lowest` holds it ready for every `2**shift`
+    ranks, and the ranks in between are added one by one.
+    """
+
+    rising: np.ndarray  # (columns, items), with NaN last
+    order: np.ndarray  # the item at each rank
+    n_present: np.ndarray  # (columns)
+    lowest: np.ndarray  # (columns, sets, words); the last set is the missing items
+    shift: int
+
+
+def ranked(matrix: np.ndarray) -> Ranked:
+    n_columns, n_items = matrix.shape
+    order = np.argsort(matrix, axis=1)
+    shift = (n_items // MOST_PREFIXES).bit_length()
+    result = Ranked(
+        np.take_along_axis(matrix, order, axis=1),
+        order.astype(np.uint32),
+        n_items - np.isnan(matrix).sum(axis=1),
+        np.zeros((n_columns, (n_items >> shift) + 2, n_words(n_items)), np.uint64),
+        shift,
+    )
+    _fill_lowest(result)
+    return result
+
+
+def n_words(n_items: int) -> int:
+    return -(-n_items // 64)
+
+
+def first_items(count: int, n_items: int) -> np.ndarray:
+    """The set of the first `count` of `n_items`."""
+    bits = np.arange(64 * n_words(n_items)) < count
+    return np.packbits(bits, bitorder="little").view("<u8")
+
+
+@intrinsic
+def count_bits(_context: Any, word: Any) -> Any:
+    return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+@inlined
+def lowest_bit(word: np.uint64) -> int:
+    return np.int64(count_bits(~word & (word - ONE)))  # type: ignore[return-value]
+
+
+@inlined
+def _bit(item: np.uint32) -> np.uint64:
+    return ONE << np.uint64(item & 63)
+
+
+@kernel
+def _fill_lowest(items: Ranked) -> None:
+    lowest = items.lowest
+    n_columns, n_sets, words = lowest.shape
+    for column in range(n_columns):
+        for rank in range(items.order.shape[1]):
+            item = items.order[column, rank]
+            first_set = (rank >> items.shift) + 1
+            if rank >= items.n_present[column]:
+                lowest[column, n_sets - 1, item >> 6] |= _bit(item)
+            elif first_set < n_sets - 1:
+                lowest[column, first_set, item >> 6] |= _bit(item)
+        for which in range(1, n_sets - 1):
+            for word in range(words):
+                lowest[column, which, word] |= lowest[column, which - 1, word]
+
+
+@inlined
+def _rank(items: Ranked, column: int, limit: float) -> int:
+    """How many values are at most `limit`. The search has no branch to mispredict."""
+    below, span = 0, items.rising.shape[1]
+    while span > 1:
+        half = span >> 1
+        below += half * (items.rising[column, np.uint64(below + half - 1)] <= limit)
+        span -= half
+    return below + (items.rising[column, np.uint64(below)] <= limit)
+
+
+@inlined
+def _toggle_lowest(items: Ranked, column: int, count: int, sets: np.ndarray, target: int) -> None:
+    ready = count >> items.shift
+    for word in range(sets.shape[1]):
+        sets[target, word] ^= items.lowest[column, ready, word]
+    for rank in range(ready << items.shift, count):
+        item = items.order[column, np.uint64(rank)]
+        sets[target, np.uint64(item >> 6)] ^= _bit(item)
+
+
+@inlined
+def store_left_set(nodes: Nodes, node: int, items: Ranked, sets: np.ndarray, target: int) -> None:
+    """Write the items that go left at `node` to `sets[target]`."""
+    column, start = nodes.feature[node], nodes.category_start[node]
+    missing = (items.lowest.shape[1] - 1) * nodes.missing_left[node]
+    for word in range(sets.shape[1]):
+        sets[target, word] = items.lowest[column, missing, word]
+    if start == NUMERIC:
+        _toggle_lowest(items, column, _rank(items, column, nodes.threshold[node]), sets, target)
+    elif items.n_present[column] > 0:
+        # Each run of codes that go left is the difference of two sets of lowest values.
+        last = int(items.rising[column, items.n_present[column] - 1])
+        for code in range(last + 1):
+            next_goes_left = code < last and nodes.category_left[start + code + 1]
+            if nodes.category_left[start + code] != next_goes_left:
+                _toggle_lowest(items, column, _rank(items, column, float(code)), sets, target)
+
+
+@inlined
+def store_members(sets: np.ndarray, source: int, members: np.ndarray) -> int:
+    """List the items of `sets[source]` in `members`, and count them."""
+    count = 0
+    for word in range(sets.shape[1]):
+        bits = sets[source, word]
+        while bits:
+            members[np.uint64(count)] = 64 * word + lowest_bit(bits)
+            bits &= bits - ONE
+            count += 1
+    return count

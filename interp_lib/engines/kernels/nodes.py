@@ -1,0 +1,49 @@
+"""An `Ensemble` as the kernels take it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp_lib.engines.threads import inlined, kernel
+from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble
+
+
+class Nodes(NamedTuple):
+    roots: np.ndarray
+    tree_output: np.ndarray
+    feature: np.ndarray
+    threshold: np.ndarray
+    missing_left: np.ndarray
+    category_start: np.ndarray
+    category_left: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    value: np.ndarray
+
+
+def nodes_of(ensemble: Ensemble) -> Nodes:
+    # One memory layout for every model, so that each kernel is compiled only once.
+    arrays = (getattr(ensemble, field) for field in Nodes._fields)
+    return Nodes(*(np.require(array, requirements="CW") for array in arrays))
+
+
+@inlined
+def goes_left(nodes: Nodes, node: int, x: float) -> bool:
+    if nodes.category_start[node] != NUMERIC and x == x:
+        return nodes.category_left[nodes.category_start[node] + int(x)]
+    return (x <= nodes.threshold[node]) | ((x != x) & nodes.missing_left[node])
+
+
+@kernel
+def greatest_depth(nodes: Nodes, first_tree: int, last_tree: int) -> int:
+    start, stop = nodes.roots[first_tree], nodes.roots[last_tree]
+    depths = np.zeros(stop - start + 1, np.int32)
+    deepest = 0
+    for node in range(start, stop):
+        depth = depths[node - start]
+        deepest = max(deepest, depth)
+        # A leaf writes to a spare place, which is quicker than a branch that cannot be predicted.
+        is_split = nodes.feature[node] != LEAF
+        depths[(nodes.left[node] if is_split else stop) - start] = depth + 1
+        depths[(nodes.right[node] if is_split else stop) - start] = depth + 1
+    return deepest
