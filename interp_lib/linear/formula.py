@@ -7,7 +7,7 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,8 @@ class _PatsyPickler(pickle.Pickler):
     def reducer_override(self, item: Any) -> Any:
         if isinstance(item, ModuleType):
             return import_module, (item.__name__,)
+        if isinstance(item, FunctionType) and hasattr(item, "__patsy_stateful_transform__"):
+            return import_module("patsy").stateful_transform, (item.__patsy_stateful_transform__,)
         if getattr(type(item).__getstate__, "__module__", "").startswith("patsy."):
             return copyreg.__newobj__, (type(item),), object.__getstate__(item)  # type: ignore[attr-defined]
         return NotImplemented

@@ -45,9 +45,9 @@ class Inference:
             return
         result = "only the penalty decides" if penalised else "the data cannot decide"
         self.notes.append(
-            f"Exact collinearity: in these rows, {names_of(self.terms, collinear)} can be written in terms of "
-            f"each other or are constant, so {result} their weights. Drop a redundant column or "
-            "level and refit."
+            f"Exact collinearity: in these rows, each of {names_of(self.terms, collinear)} is "
+            f"constant or follows from other terms, so {result} its weight. Drop a redundant "
+            "column or level and refit."
         )
         if not penalised:
             self._blank(collinear[:, None], "collinear: drop a redundant column")
@@ -56,8 +56,8 @@ class Inference:
         separated = separated[-len(self.terms) :] & self.is_open
         if separated.any():
             self.notes.append(
-                f"Perfect separation: in these rows, {names_of(self.terms, separated.any(axis=1))} predict the "
-                "outcome of some rows without error, so no finite weights fit best. Merge rare "
+                "Perfect separation: some of these rows are predicted without error, so no finite "
+                f"weight fits best for {names_of(self.terms, separated.any(axis=1))}. Merge rare "
                 "levels, drop the column that gives the outcome away, or fit with a penalty."
             )
             self._blank(separated, "perfect separation: no finite weight")

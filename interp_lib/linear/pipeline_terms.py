@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import groupby
 from typing import Any
 
@@ -68,9 +67,7 @@ class PipelineEncoder(Encoder):
             except RefusedValue as error:
                 raise RefusedValue(f"The model cannot read column {name!r}: {error}.") from error
         for reference, places in self.full.items():
-            values[reference] = ~reduce(
-                np.logical_or, [values[place] for place in places], np.False_
-            )
+            values[reference] = ~np.any([values[place] for place in places], axis=0)
         return [ones(len(columns)), *values]
 
 

@@ -20,10 +20,8 @@ from interp_lib.linear.terms import Equation
 
 LEAST_SQUARES = ("LinearRegression", "Ridge", "Lasso", "ElasticNet", "TweedieRegressor")
 LOG_LINK = ("PoissonRegressor", "GammaRegressor", "TweedieRegressor")
-# From here on, C is a common way to ask for no penalty. The optimum is still checked.
-HUGE_C = 1e6
-# How far a weight may be from the optimum, in standard errors: when solved, and when iterated.
-SOLVED, ITERATED = 0.02, 0.1
+# A huge C is a common way to ask for no penalty. The optimum is checked all the same.
+NO_PENALTY = 1e-6
 
 
 def infer(
@@ -75,16 +73,15 @@ def _penalty(estimator: Any) -> tuple[str, str] | None:
     kind = type(estimator).__name__
     if kind.startswith("LogisticRegression"):
         C = getattr(estimator, "C", 1.0)
-        if getattr(estimator, "penalty", "l2") is None or C >= HUGE_C:
+        strength = getattr(estimator, "alpha", 1.0) if isinstance(C, str) else 1 / C
+        if getattr(estimator, "penalty", "l2") is None or strength <= NO_PENALTY:
             return None
-        refit = "LogisticRegression(C=np.inf)"
     elif kind.startswith(("Ridge", "Lasso", "ElasticNet", "MultiTask", *LOG_LINK)):
         if not np.any(getattr(estimator, "alpha", 1.0)):
             return None
-        plain = "LogisticRegression(C=np.inf)" if "Classifier" in kind else "LinearRegression()"
-        refit = f"{kind}(alpha=0)" if kind in LOG_LINK else plain
     else:
         return None
+    refit = _plain_model(estimator)
     return (
         f"penalised: refit with {refit}",
         f"this {kind} is penalised. Its weights are shrunk towards 0, and the textbook formulas "
@@ -92,16 +89,24 @@ def _penalty(estimator: Any) -> tuple[str, str] | None:
     )
 
 
+def _plain_model(estimator: Any) -> str:
+    """The call that makes an unpenalised model for the same task."""
+    from sklearn.linear_model import LogisticRegression
+
+    if hasattr(estimator, "classes_"):
+        # scikit-learn 1.10 replaces C by its inverse, alpha.
+        has_alpha = hasattr(LogisticRegression(), "alpha")
+        return f"LogisticRegression({'alpha=0' if has_alpha else 'C=np.inf'})"
+    kind = type(estimator).__name__
+    return f"{kind}(alpha=0)" if kind in LOG_LINK else "LinearRegression()"
+
+
 def _other_obstacle(model: Any, observed: np.ndarray | None) -> tuple[str, str] | None:
     estimator = unwrap(model)[1]
     kind = type(estimator).__name__
     other_loss = getattr(estimator, "power", 0) and log_link_power(estimator) is None
     if kind not in (*LEAST_SQUARES, *LOG_LINK, "LogisticRegression") or other_loss:
-        plain = (
-            "LogisticRegression(C=np.inf)"
-            if hasattr(estimator, "classes_")
-            else "LinearRegression()"
-        )
+        plain = _plain_model(estimator)
         return (
             f"no textbook formula: refit with {plain}",
             f"the textbook formulas are for plain least squares and maximum likelihood, not for "
@@ -167,11 +172,11 @@ def _from_optimum(
         return
     power = log_link_power(estimator)
     if hasattr(estimator, "classes_"):
-        optimum, allowed = maximise(design, Logistic(), outputs, y), ITERATED
+        optimum = maximise(design, Logistic(), outputs, y)
     elif power is not None:
-        optimum, allowed = _log_link(design, power, outputs, y), ITERATED
+        optimum = _log_link(design, power, outputs, y)
     else:
-        optimum, allowed = _least_squares(design, outputs, y), SOLVED
+        optimum = _least_squares(design, outputs, y)
         inference.degrees_of_freedom = spare_rows
     inference.check_separation(optimum.separated)
     shift, se = optimum.shift[-len(inference.terms) :], optimum.se[-len(inference.terms) :]
@@ -182,7 +187,7 @@ def _from_optimum(
         )
         return
     distance = np.abs(shift[still_open] / se[still_open]).max(initial=0)
-    if not distance <= allowed:
+    if not distance <= _allowance(inference, estimator):
         inference.withhold(
             "not the best fit to X and y: pass the training rows, or refit",
             f"the weights are up to {distance:.2g} standard errors from the best fit to this X "
@@ -191,6 +196,14 @@ def _from_optimum(
             "weighted or constrained (use statsmodels).",
         )
     inference.accept(se)
+
+
+def _allowance(inference: Inference, estimator: Any) -> float:
+    """How many standard errors a weight may be from the optimum."""
+    if np.isfinite(inference.degrees_of_freedom):
+        return 0.02
+    # Likelihood solvers stop at a small mean gradient, while the errors shrink with more rows.
+    return float(np.clip(5 * estimator.tol * np.sqrt(inference.n_rows), 0.1, 0.5))
 
 
 def _least_squares(design: Design, outputs: np.ndarray, y: np.ndarray) -> Optimum:

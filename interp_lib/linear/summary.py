@@ -124,10 +124,14 @@ class LinearSummary(Result):
     def _notes_on_weights(self) -> tuple[str, ...]:
         notes = [note for note in self.notes if not note.startswith("No standard errors")]
         undecided = self.table["weight"].isna().any()
-        return (*notes, "Their effects are as arbitrary.") if undecided else tuple(notes)
+        return (
+            (*notes, "The effects of those terms are arbitrary too.") if undecided else tuple(notes)
+        )
 
     def _shown(self) -> pd.DataFrame:
         numbers = self.table.select_dtypes(float).dropna(axis=1, how="all")
+        if "odds_ratio" in numbers:
+            numbers = numbers.drop(columns=["ci_low", "ci_high", "weight_per_sd"], errors="ignore")
         shown = numbers.map(_digits).rename_axis(index=[None] * numbers.index.nlevels)
         if "p_value" in shown:
             shown["p_value"] = [_p_value(p) for p in numbers["p_value"]]

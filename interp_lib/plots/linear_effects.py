@@ -6,7 +6,7 @@ import numpy as np
 
 from interp_lib.linear.effects import LinearEffects, LinearExplanation
 from interp_lib.plots import style, text
-from interp_lib.plots.linear_weights import labelled, largest, row_panels
+from interp_lib.plots.linear_weights import labelled, largest, rounded, row_panels
 from interp_lib.plots.waterfall import waterfall, with_value
 
 MOST_OUTLIERS = 200
@@ -26,11 +26,9 @@ def draw_effects(effects: LinearEffects, ax: Any, row: int | None) -> Any:
             marks = panel.scatter(values[row, shown, k], range(len(shown)), **look)
             total = effects.prediction.reshape(len(values), -1)[row, k]
             name = text.shorten(effects.row_labels[row], 20)
-            words = (
-                f"row {name}: {total:,.0f}" if abs(total) >= 1000 else f"row {name}: {total:.3g}"
-            )
+            words = f"row {name}, which adds up to {rounded(total)}"
             above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-            text.legend(panel, [marks], [words.replace(": ", " adds up to ")], **above)
+            text.legend(panel, [marks], [words], **above)
     words = f"Effect (weight × value) on the {effects.quantity}"
     return labelled(panels, text.wrap(words, 60), ax)
 

@@ -28,9 +28,9 @@ def draw_weights(summary: LinearSummary, ax: Any, per_sd: bool) -> Any:
     interval = f", with {CONFIDENCE:.0%} interval" if np.isfinite(inference.se).any() else ""
     reasons = inference.reasons[np.isfinite(inference.weights) & ~inference.is_open]
     why = f"\nNo intervals: {reasons[0].partition(':')[0]}" if len(reasons) else ""
-    about = summary.equation.quantity
-    about = about.replace("log-odds", "odds", 1) if is_odds else about
-    return labelled(panels, f"{kind}{unit}{interval}\n{text.wrap(f'({about})', 50)}{why}", ax)
+    about = summary.equation.quantity.replace("log-odds", "odds", 1)
+    about = "" if about == "prediction" else f"\n({text.wrap(about, 50)})"
+    return labelled(panels, f"{kind}{unit}{interval}{about}{why}", ax)
 
 
 def draw_importance(summary: LinearSummary, ax: Any) -> Any:
@@ -49,6 +49,11 @@ def draw_importance(summary: LinearSummary, ax: Any) -> Any:
         panel.margins(x=0.12)
     grey = f"\nGrey: the {CONFIDENCE:.0%} interval holds 0" if holds_zero.any() else ""
     return labelled(panels, f"|{summary.statistic}| = |weight| / standard error{grey}", ax)
+
+
+def rounded(number: float) -> str:
+    words = f"{number:,.0f}" if 100 <= abs(number) < 1e6 else f"{number:z#.3g}" if number else "0"
+    return words.replace("-", "\N{MINUS SIGN}", 1) if number < 0 else words
 
 
 def largest(sizes: np.ndarray) -> np.ndarray:
@@ -120,8 +125,18 @@ def _intervals(panel: Any, numbers: np.ndarray, reasons: np.ndarray, is_odds: bo
     for place in np.flatnonzero(np.isnan(middle)).tolist():
         reason = f" {reasons[place].partition(':')[0]}"
         text.write(panel, neutral, place, reason, va="center", color=style.MUTED, style="italic")
+    _write_numbers(panel, middle)
     if is_odds:
         _plain_log_ticks(panel)
+
+
+def _write_numbers(panel: Any, numbers: np.ndarray) -> None:
+    """In a column on the right, since a weight with a small unit is too near 0 to read off."""
+    look: dict[str, Any] = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
+    look |= {"ha": "right", "va": "center", "color": style.MUTED, "fontsize": style.SMALL_SIZE}
+    for place, number in enumerate(numbers):
+        if not np.isnan(number):
+            panel.annotate(rounded(number), (1, place), (44, 0), **look)
 
 
 def _plain_log_ticks(panel: Any) -> None:

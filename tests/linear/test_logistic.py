@@ -13,9 +13,11 @@ from sklearn.svm import LinearSVC
 
 import interp_lib as il
 
+NO_PENALTY = {"alpha": 0} if hasattr(LogisticRegression(), "alpha") else {"C": np.inf}
+
 
 def unpenalised(**options):
-    return LogisticRegression(**{"C": np.inf, "tol": 1e-10, "max_iter": 2000} | options)
+    return LogisticRegression(**NO_PENALTY | {"tol": 1e-10, "max_iter": 2000} | options)
 
 
 def summarised(model, X, y):
@@ -62,14 +64,24 @@ def test_the_odds_ratio_of_a_two_by_two_table_has_its_closed_form(titanic, label
 
 
 def test_the_default_tolerance_is_close_enough_for_errors(titanic, encoded):
-    assert summarised(encoded(LogisticRegression(C=np.inf)), *titanic).table["se"].notna().all()
+    assert summarised(encoded(LogisticRegression(**NO_PENALTY)), *titanic).table["se"].notna().all()
+
+
+def test_the_default_tolerance_is_close_enough_on_many_rows_too():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300_000, 4)) @ (np.eye(4) + 1)
+    y = X @ rng.normal(size=4) / 3 + rng.logistic(size=len(X)) > 0
+    model = LogisticRegression(**NO_PENALTY)
+    assert summarised(model, X, y).table["se"].notna().all()
+    assert il.linear_summary(model, X[:150_000], y[:150_000]).table["se"].isna().all()
 
 
 def test_the_default_penalty_is_pointed_out(titanic, encoded):
     summary = summarised(encoded(LogisticRegression()), *titanic)
     assert summary.table["se"].isna().all() and summary.table["odds_ratio"].notna().all()
-    assert "C=np.inf" in summary.table["note"].iloc[0]
-    assert "C=np.inf" in summary._repr_html_()
+    advice = summary.table["note"].iloc[0].removeprefix("penalised: refit with ")
+    assert advice in summary._repr_html_()
+    assert summarised(encoded(eval(advice)), *titanic).table["se"].notna().all()
 
 
 def test_several_classes_are_compared_with_the_first(titanic, encoded, assert_same_table):
@@ -97,7 +109,7 @@ def test_complete_separation_is_named_and_gives_no_weights():
     X = pd.DataFrame({"dose": np.arange(20.0)})
     summary = summarised(unpenalised(tol=1e-4), X, X["dose"] > 8)
     assert summary.table[["weight", "se", "odds_ratio"]].isna().all(axis=None)
-    assert "Perfect separation: in these rows, 'intercept', 'dose'" in summary.notes[0]
+    assert summary.notes[0].startswith("Perfect separation") and "'dose'" in summary.notes[0]
 
 
 def test_quasi_separation_costs_only_the_level_that_has_it(titanic, encoded):

@@ -75,7 +75,8 @@ def test_a_waterfall_has_a_bar_for_each_feature():
 
 
 def test_several_classes_get_a_panel_each():
-    estimator = LogisticRegression(C=np.inf, solver="newton-cholesky")
+    no_penalty = {"alpha": 0} if hasattr(LogisticRegression(), "alpha") else {"C": np.inf}
+    estimator = LogisticRegression(**no_penalty, solver="newton-cholesky")
     summary, X = summary_of(estimator, lambda y: np.digitize(y, [3000, 6000]))
     drawn = [summary.plot(), summary.plot_importance(), summary.effects(X).plot(row=0)]
     for panels in [*drawn, summary.explain(X.iloc[0]).plot()]:
