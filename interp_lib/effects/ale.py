@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.effects.ale_steps import Steps, steps_along
+from interp_lib.effects.ale_steps import Steps, steps_along, tail_ends
 from interp_lib.effects.ale_sums import LocalEffects, accumulated, local_effects
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
@@ -62,14 +62,38 @@ class Ale(Effect):
         band = None if self.band is None else self.band + shift
         return replace(self, values=self.values + shift, band=band, is_centered=False)
 
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """As for partial dependence. A long tail's outermost bin is left out, with a note."""
+        from interp_lib.plots.ale import note_tails
+
+        panels = Effect.plot(self._without_tails(), ax, **options)
+        note_tails(panels, self.axes)
+        return panels
+
+    def plot_interactive(self, *, fade: bool = True) -> Any:
+        """A plotly surface of a pair's interaction, again without the ends of long tails."""
+        return Effect.plot_interactive(self._without_tails(), fade=fade)
+
+    def _without_tails(self) -> "Ale":
+        kept = [~tail_ends(axis) for axis in self.axes]
+        axes = tuple(
+            replace(axis, values=axis.values[keep].reset_index(drop=True), share=axis.share[keep])
+            for axis, keep in zip(self.axes, kept, strict=True)
+        )
+        cells = np.ix_(*kept)
+        band = None if self.band is None else self.band[:, *cells]
+        return replace(
+            self, axes=axes, values=self.values[cells], share=self.share[cells], band=band
+        )
+
     @property
     def _centred(self) -> bool:
         return self.is_centered
 
     def _quantity(self) -> str:
-        if not self.is_centered:
-            return str(self.output)
-        return f"{'ALE' if len(self.axes) == 1 else 'interaction effect'} on {self.output}"
+        return (
+            super()._quantity() if len(self.axes) == 1 else f"interaction effect on {self.output}"
+        )
 
     def _support(self) -> np.ndarray:
         return self.share

@@ -7,9 +7,11 @@ import numpy as np
 
 from interp_lib.effects.ale_order import similarity_order
 from interp_lib.inputs.distribution import Distribution
-from interp_lib.inputs.grid import NOWHERE, Axis, make_axes
+from interp_lib.inputs.grid import HISTOGRAM_BINS, NOWHERE, Axis, make_axes
 from interp_lib.inputs.job import Job
 from interp_lib.inputs.values import as_numbers, kind_of
+
+TAIL_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,20 @@ def bin_edges(data: Distribution, bins: int) -> np.ndarray:
     return np.union1d(capped.quantiles(np.linspace(0, 1, bins + 1)), data.values[-1])
 
 
+def tail_ends(axis: Axis) -> np.ndarray:
+    """Marks an outer edge that few rows are near, if its bin is wider than all the inner ones."""
+    ends, edges = np.zeros(len(axis.values), dtype=bool), axis.numbers[~axis.missing]
+    if len(edges) > 4:
+        ends[[0, len(edges) - 1]] = np.diff(edges)[[0, -1]] > edges[-2] - edges[1]
+    return ends & (axis.share < TAIL_SHARE)
+
+
 def _across_bins(job: Job, name: Hashable, bins: int) -> Steps:
     """A row crosses the bin that it is in. Infinities count as the nearest finite value."""
     column = job.table.column(name)
     numbers = as_numbers(column)
-    edges, missing = bin_edges(Distribution.of(numbers, job.weights), bins), np.isnan(numbers)
+    data, missing = Distribution.of(numbers, job.shares), np.isnan(numbers)
+    edges = bin_edges(data, bins)
     # Edges are taken from the column, so that the model sees its dtype, zone and missing marker.
     on_edge = np.flatnonzero(np.isin(numbers, edges) | missing)
     rows = on_edge[np.unique(numbers[on_edge], return_index=True)[1]]
@@ -91,10 +102,12 @@ def _across_bins(job: Job, name: Hashable, bins: int) -> Steps:
     if len(edges) < 2:
         own = np.where(missing, len(edges), 0)
         return Steps(axis, np.zeros(1, dtype=int), [], own, own, np.zeros(len(own)))
+    drawn = axis.numbers[~axis.missing & ~tail_ends(axis)]
+    bars = np.linspace(drawn[0], drawn[-1], HISTOGRAM_BINS + 1)
     place = np.interp(numbers.clip(edges[0], edges[-1]), edges, np.arange(len(edges)))
     step = np.searchsorted(edges[1:-1], numbers)
     return Steps(
-        axis,
+        replace(axis, histogram=(bars, data.weight_between(bars))),
         path=np.arange(len(edges)),
         taken=[np.where(missing, NOWHERE, step)],
         below=np.where(missing, len(edges), step),
