@@ -26,8 +26,8 @@ class Effect(Result):
 
     @property
     def grid(self) -> dict[Hashable, Any]:
-        """Each feature's values."""
-        return {axis.name: axis.array for axis in self.axes}
+        """A copy of each feature's values."""
+        return {axis.name: axis.array.copy() for axis in self.axes}
 
     @property
     def target(self) -> Any:
@@ -42,6 +42,65 @@ class Effect(Result):
     @property
     def scale(self) -> Scale:
         return self.output.scale
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        kind: str | None = None,
+        label: Any = None,
+        color: Any = None,
+        fade: bool = True,
+    ) -> Any:
+        """Draw the effect, and return its Axes, or an array of them for panels.
+
+        One feature is a line, steps or points, to suit the column, above a strip that shows where
+        the rows are. Several results can be drawn on the same Axes.
+
+        Parameters
+        ----------
+        ax
+            A matplotlib Axes, or one for each panel. A surface or a cube needs a 3D Axes.
+        kind
+            For two features `"contour"`, `"heatmap"`, `"surface"` or `"lines"`; by default
+            contours for two numbers, lines if one has few levels, and otherwise a heat map. For
+            three features `"panels"` (the default) or `"cube"`.
+        label, color
+            The name in the legend and the colour of the curve of one feature.
+        fade
+            Over two or three features, fade the cells with no rows in or next to them.
+        """
+        from interp_lib.plots.effects import still
+
+        return still.plot(self, ax, kind, label, color, fade)
+
+    def plot_interactive(self, *, fade: bool = True) -> Any:
+        """A plotly surface to rotate, with a slider over a third feature or the classes.
+
+        `fade` is as in `plot`.
+        """
+        if len(self.axes) == 1:
+            raise ValueError("plot_interactive() needs two or three features. For one, use plot().")
+        from interp_lib.plots.effects import interactive
+
+        return interactive.plot(self, fade)
+
+    @property
+    def _centred(self) -> bool:
+        """Whether the values are changes around zero."""
+        return False
+
+    def _quantity(self) -> str:
+        """What the values are, as an axis label."""
+        return f"effect on {self.output}" if self._centred else f"mean {self.output}"
+
+    def _support(self) -> np.ndarray | None:
+        """The share of the rows nearest to each cell of the grid."""
+        return None
+
+    def _band(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Lower and upper limits, shaped like the values."""
+        return None
 
     def _facts(self) -> str:
         return f"{self.output}; {self.n_rows:,} rows; {self.engine} engine"

@@ -8,10 +8,12 @@ import pandas as pd
 
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
-from interp_lib.inputs.checks import check_result_size
+from interp_lib.inputs.checks import check_count, check_result_size
 from interp_lib.inputs.grid import GridOption, check_requested_size, make_axes
 from interp_lib.inputs.job import prepare
 from interp_lib.inputs.model import Response
+from interp_lib.inputs.rows import aligned
+from interp_lib.inputs.table import as_table
 from interp_lib.result import Output, free_name
 
 
@@ -62,6 +64,56 @@ class Ice(Effect):
         values = axis.values.take(points).reset_index(drop=True)
         axis = replace(axis, values=values, share=axis.share[points])
         return replace(self, axes=(axis,), values=slopes, form="derivative")
+
+    def plot(  # type: ignore[override]
+        self,
+        ax: Any = None,
+        *,
+        color_by: Any = None,
+        max_curves: int | None = 200,
+        random_state: int = 0,
+    ) -> Any:
+        """Draw the curves with their mean on top, and return the Axes (one for each class).
+
+        Parameters
+        ----------
+        ax
+            A matplotlib Axes, or one for each class.
+        color_by
+            A value for each row, such as `X["Sex"]`, that gives its curve a colour.
+        max_curves, random_state
+            Only a seeded sample of this many curves is drawn, or all for `None`. Rows with more
+            weight are likelier to be in it. The mean is always of all rows.
+        """
+        from interp_lib.plots.effects import individual
+
+        rows = np.flatnonzero(self.shares)
+        if max_curves is not None and len(rows) > check_count("max_curves", max_curves):
+            rng = np.random.default_rng(random_state)
+            rows = np.sort(rng.choice(self.n_rows, max_curves, replace=False, p=self.shares))
+        return individual.plot(self, ax, rows, None if color_by is None else self._column(color_by))
+
+    def _column(self, values: Any) -> pd.Series:
+        """A value for each curve, lined up by index, with its name and dtype kept."""
+        if np.ndim(values) != 1:
+            came = repr(values) if np.ndim(values) == 0 else f"shape {np.shape(values)}"
+            raise TypeError(f"color_by must be a column, such as X['age']; got {came}.")
+        places: Any = np.arange(len(values))
+        if isinstance(values, pd.Series):
+            places = pd.Series(places, index=values.index)
+        else:
+            values = pd.Series(list(values), name=getattr(values, "name", None))
+        table = as_table(pd.DataFrame({"share": self.shares}, index=self.rows))
+        return values.iloc[aligned(places, table, "color_by")]
+
+    @property
+    def _centred(self) -> bool:
+        return self.form != "plain"
+
+    def _quantity(self) -> str:
+        unit = "day" if self.axes[0].kind == "date" else "unit"
+        forms = {"centered": "change in {}", "derivative": f"change in {{}} per {unit}"}
+        return forms.get(self.form, "{}").format(self.output)
 
     def _shown(self) -> pd.DataFrame:
         first_rows = replace(self, values=self.values[:5], rows=self.rows[:5])

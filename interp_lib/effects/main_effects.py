@@ -49,6 +49,21 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
             f"({self.output}; {self.n_rows:,} rows; {self.engine} engine)"
         )
 
+    def plot(self, ax: Any = None, *, top: int | None = 20) -> Any:
+        """Draw a panel for each feature, all on one scale, and return an array of their Axes.
+
+        Parameters
+        ----------
+        ax
+            A matplotlib Axes for each panel.
+        top
+            With more features than this, draw those whose curves span most, the widest first.
+            `None` draws all.
+        """
+        from interp_lib.plots.effects import overview
+
+        return overview.plot(self, ax, top)
+
     def _shown(self) -> pd.DataFrame:
         ends = [(effect.values.min(), effect.values.max()) for effect in self.values()]
         return pd.DataFrame(ends, index=list(self), columns=["lowest", "highest"])

@@ -54,6 +54,7 @@ def panels(
     columns: int | None = None,
     size: tuple[float, float] = (2.6, 2.2),
     grid: str | None = "y",
+    projection: str | None = None,
 ) -> np.ndarray:
     """A flat array of `count` Axes: the caller's, or a new figure with panels of this size."""
     if ax is None:
@@ -62,12 +63,12 @@ def panels(
         inches = (size[0] * columns + 0.6, size[1] * rows + 0.4)
         figure = plt.figure(figsize=inches, layout="constrained")
         cells = figure.add_gridspec(rows, columns)
-        ax = [figure.add_subplot(cells[place]) for place in range(count)]
+        ax = [figure.add_subplot(cells[place], projection=projection) for place in range(count)]
     given = np.ravel(np.asarray(ax, dtype=object))
     if len(given) < count:
         raise ValueError(f"This plot has {count} panels, so ax needs as many; got {len(given)}.")
     for panel in given[:count]:
-        axes(panel, grid=grid)
+        axes(panel, grid=grid, projection=projection)
     return given[:count]
 
 

@@ -1,0 +1,1 @@
+"""Draw partial dependence, ICE and ALE."""

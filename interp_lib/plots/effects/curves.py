@@ -1,0 +1,181 @@
+"""Curves over one feature. Those of several results can share an Axes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from interp_lib.inputs.grid import Axis
+from interp_lib.plots import style, text
+from interp_lib.plots.effects import density
+from interp_lib.plots.effects.names import LETTERS_PER_INCH, tick_name
+from interp_lib.plots.effects.ruler import Ruler, on_line, rising, room, spread
+
+MOST_STEPS = 15
+MOST_IN_LEGEND = 16
+FADED = 0.25
+
+
+@dataclass(frozen=True)
+class Curve:
+    axis: Axis
+    values: np.ndarray
+    quantity: str
+    centred: bool = False
+    label: str | None = None
+    colour: Any = None
+    band: tuple[np.ndarray, np.ndarray] | None = None
+    supported: np.ndarray | None = None  # where it is not faded
+    cloud: np.ndarray | None = None  # single rows' curves, behind it
+    cloud_colours: Any = None
+
+
+@dataclass
+class _Drawn:
+    """What an Axes already shows. A new result can move the slots, so all is drawn again."""
+
+    curves: list[Curve] = field(default_factory=list)
+    artists: list[Any] = field(default_factory=list)
+    handles: list[Any] = field(default_factory=list)
+
+
+def add(ax: Any, curves: list[Curve]) -> None:
+    """Draw these curves beside those that the Axes has, on one ruler with all that share its x."""
+    sharing = [other for other in ax.get_shared_x_axes().get_siblings(ax) if other is not ax]
+    earlier = [curve for other in [*sharing, ax] for curve in _drawn(other).curves]
+    everything = earlier + curves
+    ruler = Ruler([curve.axis for curve in everything], everything[0].values)
+    _drawn(ax).curves.extend(curves)
+    showing = [other for other in [*sharing, ax] if _drawn(other).curves]
+    for other in showing:
+        _redraw(other, ruler)
+    for other in showing:
+        ruler.mark(other, "x")
+
+
+def legend(ax: Any, *, title: str | None = None, owner: Any = None) -> None:
+    """Name the labelled curves: inside the Axes if they are few, or else beside it."""
+    drawn = _drawn(ax)
+    pairs = zip(drawn.handles, drawn.curves, strict=True)
+    named = [(handle, text.wrap(curve.label, 28, 2)) for handle, curve in pairs if curve.label]
+    if not named:
+        return
+    if len(named) > MOST_IN_LEGEND:
+        title = f"{title or 'curves'} ({MOST_IN_LEGEND} of {len(named)})"
+    handles, labels = zip(*(named[i] for i in spread(len(named), MOST_IN_LEGEND)), strict=True)
+    place: dict[str, Any] = {"loc": "outside right upper"} if owner else {"loc": "best"}
+    if len(named) > 4 and not owner:
+        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    text.legend(owner or ax, handles, labels, title=title and text.wrap(title, 28, 2), **place)
+
+
+def _drawn(ax: Any) -> _Drawn:
+    drawn = getattr(ax, "_effect_curves", None)
+    if drawn is None or (drawn.artists and drawn.artists[0] not in ax.get_children()):
+        drawn = ax._effect_curves = _Drawn()
+    return drawn
+
+
+def _redraw(ax: Any, ruler: Ruler) -> None:
+    drawn = _drawn(ax)
+    for artist in drawn.artists:
+        artist.remove()
+    if not drawn.artists:
+        ax.spines["bottom"].set_position(("outward", density.STRIP_POINTS))
+    curves = _coloured(drawn.curves)
+    before = set(ax.get_children())
+    # Points in one slot stand side by side, so that none hides another.
+    reach = min(0.07 * (len(curves) - 1), 0.3) * (len(ruler.slots) <= 30)
+    offsets = np.linspace(-reach, reach, len(curves))
+    drawn.handles = [_draw(ax, ruler, *pair) for pair in zip(curves, offsets, strict=True)]
+    _draw_densities(ax, ruler, curves)
+    if any(curve.centred for curve in curves):
+        ax.axhline(0, color=style.RULE, linewidth=1, zorder=0.9)
+    drawn.artists = [artist for artist in ax.get_children() if artist not in before]
+    _fit(ax, ruler, curves)
+
+
+def _coloured(curves: list[Curve]) -> list[Curve]:
+    unused = iter(style.colours(sum(curve.colour is None for curve in curves)))
+    return [replace(c, colour=next(unused)) if c.colour is None else c for c in curves]
+
+
+def _draw(ax: Any, ruler: Ruler, curve: Curve, offset: float) -> Line2D:
+    """Draw one curve, and return its key for a legend."""
+    axis, values = curve.axis, curve.values
+    x, line = ruler.place(axis), rising(axis)
+    line = line if len(line) > 1 else line[:0]
+    apart = np.flatnonzero(~on_line(axis) | (len(line) == 0))
+    x[apart] = ruler.shifted(x[apart], offset)
+    has_steps = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
+    dot = {"marker": "o", "markersize": 7 if len(ruler.slots) <= 30 else 3, "linestyle": "none"}
+    stroke: dict[str, Any] = {"linewidth": 2 if curve.cloud is None else 2.6}
+    if has_steps:
+        stroke = {"drawstyle": "steps-mid", "marker": "o", "markersize": 4.5, "linewidth": 1.6}
+    for points, look in ((line, stroke), (apart, dot)):
+        if not len(points):
+            continue
+        y, look = values[points], look | {"color": curve.colour, "zorder": 3}
+        if curve.supported is not None and not curve.supported[points].all():
+            ax.plot(x[points], y, alpha=FADED, gid="faded", **look)
+            y = np.where(curve.supported[points], y, np.nan)
+        ax.plot(x[points], y, **look)
+    if curve.band is not None:
+        low, high = curve.band
+        look = {"color": curve.colour, "alpha": 0.2, "gid": "band"}
+        step = "mid" if has_steps else None
+        ax.fill_between(x[line], low[line], high[line], step=step, linewidth=0, **look)
+        ax.vlines(x[apart], low[apart], high[apart], linewidth=7, **look)
+    if curve.cloud is not None:
+        _draw_cloud(ax, ruler, curve, curve.cloud, x)
+    return Line2D([], [], color=curve.colour, **(stroke if len(line) else dot))
+
+
+def _draw_cloud(ax: Any, ruler: Ruler, curve: Curve, cloud: np.ndarray, x: np.ndarray) -> None:
+    """A line through each row's values, levels included, and a dash at "missing"."""
+    axis = curve.axis
+    joined = np.flatnonzero(~axis.missing if axis.kind == "category" else on_line(axis))
+    joined = joined[np.argsort(x[joined])] if len(joined) > 1 else joined[:0]
+    parts = [(x[joined], joined)] if len(joined) else []
+    for point in np.setdiff1d(np.arange(len(x)), joined):
+        parts.append((ruler.shifted([x[point]] * 2, [-0.2, 0.2]), np.array([point, point])))
+    alpha = float(np.clip(4.5 / len(cloud) ** 0.5, 0.04, 0.8))
+    for positions, points in parts:
+        lines = np.stack(np.broadcast_arrays(positions, cloud[:, points]), axis=-1)
+        look = {"colors": curve.cloud_colours, "alpha": alpha, "linewidth": 0.8, "gid": "rows"}
+        ax.add_collection(LineCollection(list(lines), **look))
+    if axis.kind == "category":
+        ax.plot(x[joined], curve.values[joined], color=curve.colour, linewidth=2.6, zorder=3)
+
+
+def _draw_densities(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
+    """One grey strip, or one in each curve's colour if the curves are over different rows."""
+    distinct: dict[bytes, Curve] = {}
+    for curve in curves:
+        axis = curve.axis
+        distinct.setdefault(axis.numbers.tobytes() + axis.share.tobytes(), curve)
+    for curve in distinct.values():
+        look = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.35)
+        density.draw(ax, ruler, curve.axis, *look)
+    if ax.yaxis.get_tick_params().get("labelleft", True):
+        density.caption(ax)
+
+
+def _fit(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
+    quantities = " / ".join(dict.fromkeys(curve.quantity for curve in curves))
+    text.label(ax, y=text.wrap(quantities, max(24, int(room(ax, "y") * LETTERS_PER_INCH))))
+    level = curves[0].values[0]
+    marks = list(ruler.slots.values()) or list(ruler.line[:1]) * (len(ruler.line) == 1)
+    for side in (-0.45, 0.45):
+        ax.update_datalim([(x, level) for x in ruler.shifted(marks, side)])
+    # Rounding noise on a flat curve must not be blown up into an effect.
+    if np.ptp(ax.dataLim.intervaly) <= 1e-9 * max(abs(level), 1e-3):
+        half = abs(level) / 20 if abs(level) > 1e-9 else 0.05
+        ax.update_datalim([(1, level - half), (1, level + half)], updatex=False)
+    ax.margins(x=0.025, y=0.06)
+    count = int(np.clip(room(ax, "y") * 2.4, 4, 7))
+    ax.yaxis.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(ticker.FuncFormatter(tick_name))

@@ -1,0 +1,126 @@
+"""A plotly surface to rotate, with a slider over the third feature and the classes."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_hex
+
+from interp_lib.effects.effect import Effect
+from interp_lib.plots import style
+from interp_lib.plots.effects import sheets, solids
+from interp_lib.plots.effects.names import value_names
+from interp_lib.plots.effects.ruler import Ruler
+from interp_lib.plots.text import for_plotly, shorten, wrap
+
+try:
+    from plotly import graph_objects
+except ImportError as error:
+    raise ImportError(
+        "plot_interactive() needs plotly. Run `pip install plotly`, or use plot() for a still."
+    ) from error
+
+MOST_STEPS = 60
+MOST_NAMED = 10
+# From this far, the whole box and its labels fit the width of a phone.
+CAMERA_DISTANCE = 2.55
+
+
+def plot(effect: Effect, fade: bool) -> Any:
+    cut = sheets.cut(effect, fade, MOST_STEPS)
+    x, y = sheets.rulers(effect)[:2]
+    layers = [_layers(sheet, x, y) for sheet in cut]
+    start = len(cut) // len(effect.classes or [0]) // 2
+    shared = _surface(effect, x, y)
+    whole, solid = layers[start]
+    figure = graph_objects.Figure(
+        [
+            graph_objects.Surface(z=whole, opacity=0.25, name="all cells", **shared),
+            graph_objects.Surface(z=solid, name="rows nearby", **shared),
+        ]
+    )
+    notes = for_plotly(". ".join(sheets.held(effect) + sheets.notes(effect, cut)))
+    figure.update_layout(
+        template="none",
+        height=500,
+        paper_bgcolor="white",
+        margin={"l": 0, "r": 0, "t": 28, "b": 0},
+        font={"color": style.INK, "size": 12},
+        title={"text": notes, "x": 0.02, "font": {"size": 12, "color": style.MUTED}},
+        scene=_scene(effect, x, y, solids.facing(cut[start].values, x, y)),
+        sliders=[_slider(cut, layers, start)] if len(cut) > 1 else [],
+    )
+    return figure
+
+
+def _layers(sheet: sheets.Sheet, x: Ruler, y: Ruler) -> list[list[list[float]]]:
+    """The whole surface, which is drawn pale, and the part with rows nearby, drawn over it."""
+    near = np.where(sheet.supported, sheet.values, np.nan)
+    return [sheets.laid_out(z, x.mesh()[1], y.mesh()[1]).tolist() for z in (sheet.values, near)]
+
+
+def _surface(effect: Effect, x: Ruler, y: Ruler) -> dict[str, Any]:
+    colour_map, norm = sheets.colour_scale(effect)
+    across, up = (_hover_names(ruler) for ruler in (x, y))
+    return {
+        "x": x.warp.transform(x.mesh()[0]).tolist(),
+        "y": y.warp.transform(y.mesh()[0]).tolist(),
+        "text": [[f"{first}<br>{second}" for first in across] for second in up],
+        "hovertemplate": f"%{{text}}<br>{for_plotly(effect._quantity())}: %{{z:.4~g}}<extra></extra>",
+        "colorscale": [to_hex(colour) for colour in colour_map(np.linspace(0, 1, 17))],
+        "cmin": norm.vmin,
+        "cmax": norm.vmax,
+        "showscale": False,
+        "lighting": {"ambient": 0.85, "diffuse": 0.3, "specular": 0},
+    }
+
+
+def _hover_names(ruler: Ruler) -> list[str]:
+    names = value_names(ruler.axis.values.tolist())
+    return [for_plotly(f"{ruler.axis.name} = {names[point]}") for point in ruler.mesh()[1]]
+
+
+def _scene(effect: Effect, x: Ruler, y: Ruler, azimuth: float) -> dict[str, Any]:
+    _, norm = sheets.colour_scale(effect)
+    wall = {"gridcolor": "#d8dde3", "zeroline": False, "tickfont": {"size": 11}}
+    heights = {"title": for_plotly(wrap(effect._quantity(), 32, 2)), "nticks": 6}
+    east, north = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
+    return {
+        "xaxis": wall | _side(x),
+        "yaxis": wall | _side(y),
+        "zaxis": wall | heights | {"range": [norm.vmin, norm.vmax]},
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1, "y": 1, "z": 0.8},
+        "camera": {
+            "eye": {"x": CAMERA_DISTANCE * east, "y": CAMERA_DISTANCE * north, "z": 1.05},
+            "center": {"x": 0, "y": 0, "z": -0.12},
+        },
+    }
+
+
+def _side(ruler: Ruler) -> dict[str, Any]:
+    positions, labels = ruler.ticks(6, MOST_NAMED)
+    return {
+        "title": for_plotly(ruler.title(MOST_NAMED, 30)),
+        "tickvals": ruler.warp.transform(positions).tolist(),
+        "ticktext": [for_plotly(shorten(words, 16)) for words in labels],
+    }
+
+
+def _slider(cut: list[sheets.Sheet], layers: list[Any], start: int) -> dict[str, Any]:
+    steps = [
+        {"label": for_plotly(", ".join(sheet.titles)), "method": "restyle", "args": [{"z": pair}]}
+        for sheet, pair in zip(cut, layers, strict=True)
+    ]
+    return {
+        "steps": steps,
+        "active": start,
+        "x": 0.06,
+        "len": 0.88,
+        "pad": {"t": 0, "b": 0},
+        "currentvalue": {"font": {"size": 13, "color": style.INK}},
+        # The chosen value is named above the slider; a name at each step would not fit.
+        "font": {"color": "rgba(0,0,0,0)", "size": 1},
+        "bgcolor": style.FAINT,
+        "activebgcolor": style.BLUE,
+        "bordercolor": style.MUTED,
+    }
