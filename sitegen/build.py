@@ -65,7 +65,8 @@ def serve(site: Path, port: int) -> None:
 
 
 def _check_replaceable(out: Path) -> None:
-    if out.exists() and any(out.iterdir()) and not (out / "assets" / "site.css").exists():
+    is_site = (out / "assets" / "site.css").exists() and any(out.glob("*.whl"))
+    if any(out.glob("*")) and not is_site:
         raise BuildError(f"{out} holds something other than a built site. Choose an empty folder.")
 
 

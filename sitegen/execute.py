@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
@@ -11,7 +12,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import nbformat
-from joblib import Parallel, delayed
+from joblib import cpu_count
 
 from sitegen import BuildError, kernel
 from sitegen.pages import Page, has_tag
@@ -21,9 +22,8 @@ def execute_all(pages: list[Page], *, any_version: bool = False) -> list[Page]:
     """Run the pages side by side, one on each core. The first failure stops the rest."""
     if any(_uses_rent(page) for page in pages):
         rent_is_simulated()  # Download once, before the kernels all try to.
-    return Parallel(n_jobs=-1, prefer="threads", batch_size=1)(
-        delayed(execute)(page, any_version=any_version) for page in pages
-    )
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return list(pool.map(lambda page: execute(page, any_version=any_version), pages))
 
 
 def execute(page: Page, *, any_version: bool = False) -> Page:

@@ -1,5 +1,6 @@
 """Runs a page's code in a real Jupyter kernel, and tidies what it puts out."""
 
+import asyncio
 import os
 import re
 from pathlib import Path
@@ -75,7 +76,7 @@ def _execute(page: Page, cells: list[NotebookNode]) -> None:
         )
         environment = {**os.environ, **ENVIRONMENT, "IPYTHONDIR": private}
         try:
-            client.execute(cwd=empty, env=environment, cleanup_kc=True)
+            asyncio.run(client.async_execute(cwd=empty, env=environment, cleanup_kc=True))
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             where = page.locate(page.code_cells[max(started[-1] - 1, 0)])
             raise BuildError(f"{where} failed:\n{_COLOUR.sub('', str(error))}") from None

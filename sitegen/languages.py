@@ -14,6 +14,7 @@ ENGLISH = "en"
 class Language:
     code: str
     name: str
+    order: int
     labels: dict[str, str]
     groups: dict[str, str]
     terms: dict[str, dict[str, str]]
@@ -28,11 +29,12 @@ class Language:
 
 def read_languages(root: Path) -> dict[str, Language]:
     """All languages by code, English first."""
-    paths = sorted(root.glob("docs/*/language.yml"), key=lambda p: (p.parent.name != ENGLISH, p))
-    languages = {
-        path.parent.name: Language(path.parent.name, **yaml.safe_load(path.read_text("utf-8")))
-        for path in paths
-    }
+    found = [
+        Language(path.parent.name, **yaml.safe_load(path.read_text("utf-8")))
+        for path in sorted(root.glob("docs/*/language.yml"))
+    ]
+    found.sort(key=lambda language: (language.code != ENGLISH, language.order))
+    languages = {language.code: language for language in found}
     raise_any(
         [
             f"docs/{code}/language.yml: {part} must have the same keys as in English: {key!r}"

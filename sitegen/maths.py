@@ -1,12 +1,15 @@
 """Typesets LaTeX as SVG during the build, so that formulas need no script and no font."""
 
 import re
+import warnings
 from copy import deepcopy
 from functools import cache
 from html import escape
 from xml.etree import ElementTree
 
-import ziamath
+# ziamath finds its font by a call that Python 3.11 and 3.12 deprecate.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    import ziamath
 
 _SIZE = 20  # Drawing units in the formula's em.
 _SCALE = 1.12  # The maths font is smaller than the text's at the same size.

@@ -1,4 +1,5 @@
 name: English
+order: 1
 
 # Words that scale the digits before them, for comparing numbers between languages.
 multipliers:

@@ -1,4 +1,5 @@
 name: 日本語
+order: 3
 
 # Words that scale the digits before them, for comparing numbers between languages.
 multipliers:

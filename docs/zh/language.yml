@@ -1,4 +1,5 @@
 name: 简体中文
+order: 2
 
 # Words that scale the digits before them, for comparing numbers between languages.
 multipliers:

@@ -1,0 +1,166 @@
+"""Builds a small site for real, in English and in a language that the project does not have."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+
+from sitegen import BuildError, execute, translations
+from sitegen.build import build_site
+from sitegen.languages import read_languages
+from sitegen.pages import find_sources, read_page
+
+URL = "https://example.org/sub/"
+TUTORIAL = r"""
+# %% [markdown]
+# ## By hand
+#
+# For \$5, $x_i$ and [a recipe](gallery/line.py).
+
+# %% tags=["preview"] alt="A <rising> line."
+import warnings
+import matplotlib.pyplot as plt
+from tqdm import tqdm
+
+class SimulatedDataWarning(UserWarning): ...
+
+warnings.warn("no real file", SimulatedDataWarning)  # as from load_rent
+plt.plot(list(tqdm(range(3))))
+
+# %% tags=["check"]
+assert "unseen"
+
+# %% tags=["solution"]
+print("<b>answer</b>")
+
+# %% alt="A line to zoom into."
+import plotly.graph_objects as go
+go.Figure(go.Scatter(y=[1, 2]))
+
+# %% tags=["still"]
+plt.plot([1, 2], label="unseen")
+"""
+RECIPE = """# %% [markdown] group="effects" description="Print it."
+# # A line
+
+# %%
+print("a < b")
+
+# %% tags=["sklearn"]
+same = 1
+
+# %% tags=["check"]
+assert same
+"""
+
+
+def add_french(project):
+    for code in project.languages.keys() - {"en"}:
+        shutil.rmtree(project.root / "docs" / code)
+    english = (project.root / "docs/en/language.yml").read_text("utf-8")
+    project.write("docs/fr/language.yml", english.replace("name: English", "name: Français"))
+    for source in find_sources(project.root):
+        pieces = translations.english_pieces(read_page(source))
+        french = [replace(p, text=p.text.replace("By hand", "À la main")) for p in pieces]
+        project.write(source.translation("fr"), translations.format_pieces(french))
+    assert list(read_languages(project.root)) == ["en", "fr"]
+
+
+@pytest.fixture(scope="module")
+def built(new_project):
+    project = new_project()
+    project.tutorial(TUTORIAL)
+    project.write("tutorials/gallery/line.py", RECIPE)
+    project.write("docs/en/index.md", "---\ndescription: D.\n---\n# Home\n\n## Install\n")
+    project.write("docs/en/gallery.md", "---\ndescription: G.\n---\n# All\n\n{{ gallery }}\n")
+    add_french(project)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(execute, "rent_is_simulated", lambda: True)
+        build_site(project.root, project.root / "site", URL)
+        yield project
+
+
+def html(project, url):
+    text = (project.root / "site" / url / "index.html").read_text("utf-8")
+    return BeautifulSoup(text, "html.parser")
+
+
+def test_a_tutorial_shows_its_code_outputs_and_maths_and_hides_its_checks(built):
+    page = html(built, "tutorials/01_one").article
+    assert "For $5," in page.text
+    assert page.select_one("svg.maths")["aria-label"] == "x_i"
+    assert [output.text for output in page.select(".output")] == ["<b>answer</b>"]
+    assert page.select_one("details.solution:not([open]) .output")
+    alts = [image["alt"] for image in page.select(".figure img")]
+    assert alts == ["A <rising> line.", "A <rising> line.", "A line to zoom into."]
+    assert page.select_one("[data-figure]")
+    assert "unseen" not in page.text
+
+
+def test_a_recipe_has_two_tabs_and_its_text_for_a_thumbnail(built):
+    tabs = html(built, "gallery/line").select(".tabbed-block code")
+    assert [tab.text.strip() for tab in tabs] == ['print("a < b")', "same = 1"]
+    assert html(built, "gallery").select_one("#effects + .cards .thumbnail").text == "a < b"
+
+
+def test_a_new_language_needs_no_code_and_keeps_the_english_anchors(built):
+    page = html(built, "fr/tutorials/01_one")
+    assert page.html["lang"] == "fr"
+    assert page.select_one("h2#by-hand").text == "À la main"
+    assert page.find("a", string="a recipe")["href"] == "../../gallery/line/"
+
+
+def test_a_download_is_executed_translated_and_linked_to_the_site(built):
+    notebook = nbformat.read(built.root / "site/fr/notebooks/01_one.ipynb", 4)
+    nbformat.validate(notebook)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    assert "À la main" in text and "unseen" not in text
+    assert f"({URL}fr/gallery/line/)" in text
+    assert f"pip install {URL}interp_lib-" in text
+    assert built.languages["en"].labels["simulated"] in text
+    assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
+
+
+def test_only_the_page_with_simulated_data_carries_the_notice(built):
+    assert "simulated" in html(built, "tutorials/01_one").select_one(".notice").text
+    assert not html(built, "gallery/line").select(".notice")
+
+
+def test_a_build_for_publishing_refuses_simulated_data(built):
+    with pytest.raises(BuildError, match="simulated data are not published"):
+        build_site(built.root, built.root / "site", URL, real_data=True)
+
+
+@pytest.mark.parametrize(
+    ("link", "problem"), [("nowhere.md", "leads to no page"), ("index.md#nowhere", "dead anchor")]
+)
+def test_a_dead_link_fails_the_build_and_leaves_the_last_good_site(built, project, link, problem):
+    project.write("docs/en/index.md", f"---\ndescription: D.\n---\n# Broken\n\n[a]({link})\n")
+    add_french(project)
+    with pytest.raises(BuildError, match=problem):
+        build_site(project.root, built.root / "site", URL)
+    assert html(built, "").h1.text == "Home"
+
+
+def test_a_missing_translation_fails_the_build(project):
+    project.tutorial()
+    with pytest.raises(BuildError, match="zh/01_one.md: missing"):
+        build_site(project.root, project.root / "site", URL)
+
+
+def test_a_folder_of_other_files_is_never_replaced(project):
+    with pytest.raises(BuildError, match="other than a built site"):
+        build_site(project.root, project.root / "docs", URL)
+
+
+def test_plain_mkdocs_builds_the_english_site(project):
+    project.tutorial()
+    project.write("docs/en/index.md", "---\ndescription: D.\n---\n# Home\n")
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", "site"]
+    subprocess.run(command, cwd=project.root, check=True, capture_output=True)
+    assert html(project, "tutorials/01_one").h1.text == "Title"
+    assert (project.root / "site/assets/site.css").exists()
