@@ -1,0 +1,64 @@
+"""Predict each training row of a bagged forest from the trees that never saw it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from interp_lib.engines.base import Shuffle
+from interp_lib.inputs.job import Job
+from interp_lib.inputs.table import Columns
+from interp_lib.inputs.wrappers import unwrap
+from interp_lib.progress import progress
+
+
+class OutOfBagEngine:
+    """`left_out` (trees x rows) says which rows each tree did not draw.
+
+    Outputs are a regressor's predictions, or the probabilities of all classes. They are 0 for a
+    row that every tree drew.
+    """
+
+    name = "predict"
+
+    def __init__(self, job: Job, left_out: np.ndarray) -> None:
+        self.job, self.left_out = job, left_out
+        self.forest = unwrap(job.model.estimator)[1]
+
+    def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
+        table = self.job.table
+        votes = self.left_out.sum(axis=0).clip(min=1)[:, None]
+        with progress(count * table.n_rows) as bar:
+            for names, order in shuffles:
+                replaced = {name: table.column(name).take(order) for name in names}
+                yield self._sums(forest_input(self.job, replaced)) / votes
+                bar.update(table.n_rows)
+
+    def _sums(self, matrix: Any) -> np.ndarray:
+        sums = np.zeros((self.job.table.n_rows, self.forest.estimators_[0].tree_.value[0].size))
+        for which, left_out in enumerate(self.left_out):
+            tree, rows = self.forest.estimators_[which], np.flatnonzero(left_out)
+            leaves = leaves_of(self.forest, which, matrix, rows)
+            values = tree.tree_.value.reshape(-1, sums.shape[1])
+            sums[rows] = sums.take(rows, axis=0) + values.take(leaves, axis=0)
+        return sums
+
+
+def forest_input(job: Job, replaced: Columns | None = None) -> Any:
+    """The table as the trees take it: past the pipeline's steps, in float32."""
+    from sklearn.utils import check_array
+
+    batch = job.table.native(None, replaced)
+    for step in job.model.steps:
+        batch = step.transform(batch)
+    return check_array(
+        batch, accept_sparse="csr", dtype=np.float32, order="C", ensure_all_finite="allow-nan"
+    )
+
+
+def leaves_of(forest: Any, which: int, matrix: Any, rows: np.ndarray) -> np.ndarray:
+    """The leaf of one tree that each of these rows reaches."""
+    part = matrix.take(rows, axis=0) if isinstance(matrix, np.ndarray) else matrix[rows]
+    if hasattr(forest, "estimators_features_"):
+        part = part[:, forest.estimators_features_[which]]
+    return forest.estimators_[which].apply(part, check_input=False)

@@ -1,0 +1,1 @@
+"""Which features matter, and which of them stand in for each other?"""

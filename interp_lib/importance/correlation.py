@@ -1,0 +1,122 @@
+"""Which columns rise and fall together?"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.checks import check_choice, listed
+from interp_lib.inputs.table import as_table
+from interp_lib.inputs.values import as_numbers, kind_of, levels_of
+from interp_lib.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Correlation(Result):
+    """`table` is the square matrix, in the order of X. `skipped` columns have no order."""
+
+    table: pd.DataFrame
+    method: str
+    n_rows: int
+    skipped: tuple[Hashable, ...]
+
+    @property
+    def clustered(self) -> pd.DataFrame:
+        """The matrix with correlated columns next to each other."""
+        from scipy.cluster.hierarchy import leaves_list, linkage
+
+        distances = 1 - self._strengths()[np.triu_indices(len(self.table), 1)]
+        order = leaves_list(linkage(distances, "average", optimal_ordering=True))
+        return self.table.iloc[order, order]
+
+    def groups(self, threshold: float = 0.7) -> list[Any]:
+        """Every column, alone or in a list with those it correlates with: pass it as `features=`.
+
+        Columns are joined when their correlation, of either sign, is at least `threshold`. So no
+        column has a twin that strong outside its own group.
+        """
+        from scipy.sparse.csgraph import connected_components
+
+        if not 0 < threshold <= 1:
+            raise ValueError(f"threshold must be above 0 and at most 1; got {threshold!r}.")
+        count, group_of = connected_components(self._strengths() >= threshold - 1e-12)
+        members = [self.table.index[group_of == group].tolist() for group in range(count)]
+        return [names if len(names) > 1 else names[0] for names in members] + list(self.skipped)
+
+    def describe(self) -> str:
+        skipped = f"; left out, having no order: {listed(self.skipped)}" if self.skipped else ""
+        return f"{self.method.capitalize()} correlation ({self.n_rows:,} rows{skipped})"
+
+    def plot(self, ax: Any = None) -> Any:
+        """A clustered heat map, with the numbers in it while they fit."""
+        from interp_lib.plots.matrices import plot_correlation
+
+        return plot_correlation(self, ax)
+
+    def _strengths(self) -> np.ndarray:
+        return np.nan_to_num(np.abs(self.table.to_numpy())).clip(max=1)
+
+
+def correlation(
+    X: Any, *, method: Literal["spearman", "pearson", "kendall"] = "spearman"
+) -> Correlation:
+    """The correlation of each pair of columns, as a matrix, a heat map and groups.
+
+    Spearman's is `corr(rank(a), rank(b))`, over the rows where both are present. It is 1 or -1 for
+    any monotone relation, and NaN for a constant column. Dates, ordered categories and columns
+    of two levels count by their order. Other text and categories have none, and are left out:
+    `feature_dependence` covers them.
+
+    Parameters
+    ----------
+    X
+        A pandas or polars DataFrame, or a NumPy array.
+    method
+        `"spearman"`, `"pearson"` or `"kendall"`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_iris()
+    >>> il.correlation(X).groups(0.9)
+    ['sepal length', 'sepal width', ['petal length', 'petal width']]
+    """
+    check_choice("method", method, ("spearman", "pearson", "kendall"))
+    table = as_table(X)
+    columns = {name: in_order(table.column(name)) for name in table.names}
+    ordered = {name: values for name, values in columns.items() if values is not None}
+    if len(ordered) < 2 or table.n_rows < 2:
+        raise ValueError(
+            "correlation needs at least two rows, and two columns of numbers, dates or ordered "
+            f"categories; X has {table.n_rows} and {len(ordered)}. For text and categories, call "
+            "feature_dependence."
+        )
+    matrix = _matrix(pd.DataFrame(dict(enumerate(ordered.values()))), method)
+    names = pd.Index(list(ordered), tupleize_cols=False)
+    skipped = tuple(name for name in columns if name not in ordered)
+    return Correlation(pd.DataFrame(matrix, names, names), method, table.n_rows, skipped)
+
+
+def in_order(column: pd.Series) -> np.ndarray | None:
+    """Numbers in the order of the column's values, NaN where missing; None if it has no order."""
+    if kind_of(column) != "category":
+        return as_numbers(column)
+    codes, levels = levels_of(column)
+    has_order = len(levels) <= 2 or getattr(column.dtype, "ordered", False)
+    return np.where(codes < 0, np.nan, codes) if has_order else None
+
+
+def _matrix(numbers: pd.DataFrame, method: Any) -> np.ndarray:
+    if method != "pearson":
+        # Infinity has a rank, but pandas would take it for missing.
+        numbers = numbers.rank()
+    if method == "kendall" or numbers.isna().any(axis=None) or np.isinf(numbers).any(axis=None):
+        return numbers.corr(method).to_numpy()
+    # With nothing missing, all pairs share their rows, and one matrix product does.
+    centred = (numbers - numbers.mean()).to_numpy()
+    lengths = np.where(numbers.max() > numbers.min(), np.linalg.norm(centred, axis=0), np.nan)
+    matrix = (centred.T @ centred / np.outer(lengths, lengths)).clip(-1, 1)
+    np.fill_diagonal(matrix, lengths / lengths)
+    return matrix

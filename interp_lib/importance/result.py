@@ -1,0 +1,97 @@
+"""What the four importances return, alone and side by side."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.importance.groups import Groups
+from interp_lib.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Importance(Result):
+    """`repeats` has a row for each feature or group, the most important first.
+
+    Its columns are the shuffles, the folds or a forest's trees. `baseline` is the score with
+    nothing shuffled or dropped, and None for impurity importance, which scores no rows.
+    """
+
+    method: str
+    quantity: str  # what the numbers are, for an axis
+    repeats: pd.DataFrame
+    groups: Groups
+    baseline: float | None = None
+    score: str | None = None
+    n_rows: int | None = None
+    random_state: int | None = None
+    engine: str | None = None
+
+    @classmethod
+    def of(cls, values: Mapping[Hashable, Any], groups: Groups, **facts: Any) -> Self:
+        """Sort the groups by their mean. One that has no values gets zeros."""
+        zeros = np.zeros(len(next(iter(values.values()), [0])))
+        matrix = np.array([values.get(label, zeros) for label in groups], dtype=float)
+        labels = pd.Index(list(groups), name="feature", tupleize_cols=False)
+        order = np.argsort(-matrix.mean(axis=1), kind="stable")
+        return cls(repeats=pd.DataFrame(matrix[order], labels[order]), groups=groups, **facts)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The `mean` and `std` over the repeats, indexed by feature or group label."""
+        values = self.repeats.to_numpy()
+        columns = {"mean": values.mean(axis=1), "std": values.std(axis=1)}
+        return pd.DataFrame(columns, self.repeats.index)
+
+    def describe(self) -> str:
+        facts = []
+        if self.baseline is not None:
+            facts += [f"baseline {self.baseline:.4g}", f"{self.n_rows:,} rows"]
+        if self.random_state is not None:
+            facts += [f"{self.repeats.shape[1]} repeats", f"seed {self.random_state}"]
+            facts.append(f"{self.engine} engine")
+        stated = f" ({', '.join(facts)})" if facts else ""
+        return f"{self.method} importance: {self.quantity}{stated}"
+
+    def plot(self, ax: Any = None, *, top: int = 25) -> Any:
+        """Sorted bars for the `top` features, with whiskers of one standard deviation."""
+        from interp_lib.plots.importance import plot_importances
+
+        return plot_importances({self.method: self}, ax, top)
+
+    def compare(self, *others: "Importance", labels: Sequence[str] | None = None) -> "Comparison":
+        """Put this result beside others. `labels` names them all, this one first."""
+        results = [self, *others]
+        if not others or not all(isinstance(other, Importance) for other in others):
+            raise TypeError("compare takes one or more importance results, as in a.compare(b).")
+        names = [result.method for result in results] if labels is None else list(labels)
+        if isinstance(labels, str) or not len(set(names)) == len(names) == len(results):
+            raise ValueError(
+                f"These {len(results)} results need as many different names; got {names}. "
+                'Pass them as in labels=["Training rows", "Held out"].'
+            )
+        return Comparison(dict(zip(names, results, strict=True)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """Several importances by name, in the order of the features in the first."""
+
+    results: dict[str, Importance]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each result's mean importance, as a column."""
+        means = {name: result.table["mean"] for name, result in self.results.items()}
+        return pd.concat(means, axis=1, sort=False)
+
+    def describe(self) -> str:
+        return "; ".join(f"{name}: {result.quantity}" for name, result in self.results.items())
+
+    def plot(self, ax: Any = None, *, top: int = 25) -> Any:
+        """Grouped bars if the results share a unit, and otherwise a panel for each."""
+        from interp_lib.plots.importance import plot_importances
+
+        return plot_importances(self.results, ax, top)
