@@ -28,11 +28,10 @@ plugins:
           options:
             docstring_style: numpy
             docstring_section_style: list
-            heading_level: 3
             members_order: source
             filters: ["!^_"]
             separate_signature: true
-            line_length: 84
+            line_length: 1000
             show_root_heading: true
             show_root_full_path: false
             show_bases: false

@@ -26,8 +26,8 @@ _NOTEBOOK_PARTS = ".jp-RenderedMarkdown, .highlight-ipynb, .jp-OutputArea-output
 
 def on_config(config: MkDocsConfig) -> None:
     extra = config.extra
-    extra["scratch"] = TemporaryDirectory()
     if "edition" not in extra:  # Plain `mkdocs serve` shows the English site.
+        extra["scratch"] = TemporaryDirectory()  # It lasts as long as this config.
         root, shared = Path(config.config_file_path).parent, Path(extra["scratch"].name) / "shared"
         try:
             extra["edition"] = build.english_edition(root, config.site_url or "/", shared)
@@ -61,8 +61,9 @@ def _navigation(edition: Edition) -> list[Any]:
 
 @event_priority(100)  # Before mkdocs-jupyter looks for notebooks.
 def on_files(files: Files, config: MkDocsConfig) -> Files:
-    folder = Path(config.extra["scratch"].name) / "pages"
-    stage(config.extra["edition"], folder)
+    edition = config.extra["edition"]
+    folder = edition.shared.with_name(edition.language.code)
+    stage(edition, folder)
     theme = [
         file
         for file in files
@@ -104,7 +105,6 @@ def on_post_build(config: MkDocsConfig) -> None:
     (site / "search.json").write_text(index, "utf-8")
     top = site.parent if edition.language.prefix else site
     shutil.copytree(edition.shared, top, dirs_exist_ok=True)
-    config.extra["scratch"].cleanup()
 
 
 def _parse(html: str) -> BeautifulSoup:
@@ -138,14 +138,26 @@ def _from_notebook(html: str, solution_label: str) -> BeautifulSoup:
 
 def _tidy_docstrings(soup: BeautifulSoup) -> None:
     """The page has its own heading for each function, and docstrings stay English."""
-    for heading in soup.select(".doc-heading:not(.doc-children .doc-heading)"):
+    for heading in soup.select(".doc-heading"):
         heading.decompose()
     for docstring in soup.select(".doc-object"):
         docstring["lang"] = "en"
+    for parameters in soup.select(".doc ul:has(> li > b)"):
+        parameters.replace_with(_definitions(parameters))
+
+
+def _definitions(parameters: Tag) -> Tag:
+    """Names and meanings alone: mkdocstrings gives `a, b` two entries, both with a's default."""
+    names: dict[str, list[str]] = {}
+    for item in parameters.select(":scope > li"):
+        meaning = "".join(map(str, item.select(".doc-md-description")))
+        names.setdefault(meaning, []).extend(map(str, item.select(":scope > b > code")))
+    rows = (f"<dt>{', '.join(codes)}</dt><dd>{meaning}</dd>" for meaning, codes in names.items())
+    return _parse(f"<dl>{''.join(rows)}</dl>")
 
 
 def _contents(soup: BeautifulSoup) -> TableOfContents:
-    headings = soup.select("h2, h3:not(.doc h3)")
+    headings = soup.select("h2, h3")
     return TableOfContents(
         [AnchorLink(h.get_text(), str(h["id"]), int(h.name[1])) for h in headings]
     )

@@ -10,12 +10,13 @@ from io import BytesIO
 from uuid import uuid4
 
 from nbformat import NotebookNode
-from PIL import Image
+from PIL import Image, ImageOps
 
 from sitegen.edition import Edition
 from sitegen.kernel import PIXEL_RATIO, PLOTLY, is_figure, output_text
 from sitegen.pages import Page, has_tag
 
+_MARGIN = 12
 _FIGURE_WIDTH = 1800
 _THUMBNAIL_WIDTH = 480
 _THUMBNAIL_LINES = 12
@@ -89,6 +90,8 @@ def _webp(edition: Edition, output: NotebookNode, max_width: int) -> tuple[str, 
     if not cached.exists():
         image = Image.open(BytesIO(b64decode(png))).convert("RGBA")
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+        # A 3D figure comes with wide empty margins.
+        image = ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), _MARGIN, "white")
         image.thumbnail((max_width, 4 * max_width), Image.Resampling.LANCZOS)
         cached.parent.mkdir(parents=True, exist_ok=True)
         partial = cached.with_name(uuid4().hex)
