@@ -34,6 +34,7 @@ class _Block:
     frame: bool | None = None  # None: only the next step can tell what `set_output` made
     sparse: bool = False
     checks: tuple[Column, ...] = ()
+    in_array: Sequence[Column] | None = None  # if dropped columns had a say in an array's dtype
 
 
 def trace(model: Any, X: Any = None) -> Traced:
@@ -75,8 +76,8 @@ def _as_received(step: Any, block: _Block) -> _Block:
     if block.frame is not None:
         return block
     if not block.sparse and fitted_columns(step)[0] is not None:
-        return replace(block, frame=True)
-    return replace(block, columns=as_one_array(block.columns), frame=False)
+        return replace(block, frame=True, in_array=None)
+    return _Block(block.in_array or as_one_array(block.columns), False, block.sparse, block.checks)
 
 
 def _through(step: Any, block: _Block) -> _Block:
@@ -89,8 +90,9 @@ def _through(step: Any, block: _Block) -> _Block:
         block = _through(transformer, block)
     if step in (None, "passthrough") or (type(step) is FunctionTransformer and step.func is None):
         return block
+    block = _as_received(step, block)
     if type(step) is ColumnTransformer:
-        return _side_by_side(step, _as_received(step, block))
+        return _side_by_side(step, block)
     if isinstance(step, SelectorMixin):
         return _select(step, block)
     columns, dropped = read_transformer(step, block.columns, block.sparse)
@@ -130,5 +132,6 @@ def _select(selector: Any, block: _Block) -> _Block:
 
     guard = () if get_tags(selector).input_tags.allow_nan else (Finite(),)
     checks = [replace(column, steps=column.steps + guard) for column in block.columns]
-    kept = [block.columns[i] for i in selector.get_support(indices=True)]
-    return _Block(kept, None, block.sparse, (*block.checks, *checks))
+    chosen, in_array = selector.get_support(indices=True), as_one_array(block.columns)
+    kept, kept_in_array = [block.columns[i] for i in chosen], [in_array[i] for i in chosen]
+    return _Block(kept, None, block.sparse, (*block.checks, *checks), kept_in_array)

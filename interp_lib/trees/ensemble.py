@@ -66,18 +66,27 @@ class Ensemble:
             start = self.category_start[nodes]
             coded = (start != NUMERIC) & ~missing
             left[coded] = self.category_left[start[coded] + x[coded].astype(np.intp)]
-        return np.where(missing, self.missing_left[nodes], left)
+        left[missing] = self.missing_left[nodes[missing]]
+        return left
 
     def leaves(self, encoded: np.ndarray) -> np.ndarray:
         """The node at which each row ends in each tree, as (rows, trees)."""
         ends = np.tile(self.roots[:-1].astype(np.intp), len(encoded))
-        walking = np.flatnonzero(self.feature[ends] != LEAF)
-        while len(walking):
-            nodes = ends[walking]
-            x = encoded[walking // self.n_trees, self.feature[nodes]]
-            nodes = np.where(self.goes_left(nodes, x), self.left[nodes], self.right[nodes])
-            ends[walking] = nodes
-            walking = walking[self.feature[nodes] != LEAF]
+        walking, nodes, cells = np.arange(len(ends)), ends, encoded.ravel()
+        row_start = walking // self.n_trees * encoded.shape[1]
+        while len(nodes):
+            feature = self.feature[nodes]
+            if (done := feature == LEAF).any():
+                ends[walking[done]] = nodes[done]
+                on = np.flatnonzero(~done)
+                walking, nodes, row_start, feature = (
+                    walking[on],
+                    nodes[on],
+                    row_start[on],
+                    feature[on],
+                )
+            left = self.goes_left(nodes, cells[row_start + feature])
+            nodes = np.where(left, self.left[nodes], self.right[nodes]).astype(np.intp)
         return ends.reshape(len(encoded), self.n_trees)
 
     def margin(self, encoded: np.ndarray) -> np.ndarray:

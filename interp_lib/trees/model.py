@@ -1,6 +1,7 @@
 """A fitted tree model with its preprocessing: from the user's columns to the Ensemble."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -88,8 +89,7 @@ class TreeModel:
 
     def outputs(self, margin: np.ndarray, model: Model) -> np.ndarray:
         """What `model.outputs` gives for rows with these margins. Columns are the last axis."""
-        linked = model.scale in ("prediction", "probability") or model.from_probability
-        return model.select(self.ensemble.apply_link(margin) if linked else margin)
+        return model.select(margin if model.is_raw else self.ensemble.apply_link(margin))
 
     def _encode(self, position: int, values: Any) -> np.ndarray:
         made = np.flatnonzero(self.sources == position).tolist()
@@ -119,11 +119,9 @@ def read_trees(model: Any, X: Any = None) -> TreeModel:
     decide the precision of scalers, and which columns a booster reads as categories.
     """
     library, reader = _reader(unwrap(model)[1])
-    try:
+    with _or_unsupported(library):
         traced = trace(model, X)
-    except UnsupportedStep as error:
-        raise UnsupportedTrees(str(error)) from error
-    ensemble, features = reader.read(traced)
+        ensemble, features = reader.read(traced)
     return TreeModel(library, ensemble, features, traced)
 
 
@@ -132,7 +130,9 @@ def describe(model: Any) -> Outline | None:
     estimator = unwrap(model)[1]
     try:
         library, reader = _reader(estimator)
-        return Outline(library, *reader.outline(estimator))
+        with _or_unsupported(library):
+            trees, depth, leaves = reader.outline(estimator)
+        return Outline(library, int(trees), float(depth), float(leaves))
     except UnsupportedTrees:
         return None
 
@@ -144,6 +144,19 @@ def split_gains(estimator: Any) -> np.ndarray:
     no reading, so it also works for linear leaves and target statistics.
     """
     return np.asarray(_reader(estimator)[1].gains(estimator), dtype=float)
+
+
+@contextmanager
+def _or_unsupported(library: str) -> Iterator[None]:
+    """Readers rely on private layouts. If a release changes one, `predict` must still work."""
+    try:
+        yield
+    except UnsupportedTrees:
+        raise
+    except UnsupportedStep as error:
+        raise UnsupportedTrees(str(error)) from error
+    except Exception as error:
+        raise UnsupportedTrees(f"The {library} reader failed on this model: {error!r}") from error
 
 
 def _reader(estimator: Any) -> tuple[str, ModuleType]:

@@ -3,7 +3,6 @@
 A new release of a tree library can then make us slow, but not wrong.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,6 @@ from interp_lib.trees.model import TreeModel, read_trees
 N_ROWS = 24
 N_UNCHANGED = 8  # the first rows stay as the user gave them
 N_OVERWRITTEN = 8  # columns; each costs a few pandas calls
-
-Margin = Callable[[np.ndarray], np.ndarray]
 
 
 def read_checked(model: Any, table: Table | None = None) -> TreeModel:
@@ -38,13 +35,14 @@ def check_trees(
     model: Model,
     table: Table | None = None,
     values: Columns | None = None,
-    margin: Margin | None = None,
 ) -> None:
     """Raise UnsupportedTrees unless the trees give the model's own outputs, in one small call.
 
     The rows are the table's, some with other rows' values, missing values and the grid `values`.
-    With no table they are made from the thresholds. `margin` may stand in for `Ensemble.margin`.
+    With no table they are made from the thresholds.
     """
+    from joblib import parallel_config
+
     random = np.random.default_rng(0)
     if table is None:
         sample = as_table(_rows_at_thresholds(trees, random))
@@ -55,8 +53,10 @@ def check_trees(
         replaced[name] if name in replaced else sample.column(name) for name in sample.features
     )
     try:
-        expected = model.outputs(sample.native(replaced=replaced))
-        found = trees.outputs((margin or trees.ensemble.margin)(encoded), model)
+        # A forest's thread pool would take longer to start than these rows take to predict.
+        with parallel_config(backend="sequential"):
+            expected = model.outputs(sample.native(replaced=replaced))
+        found = trees.outputs(trees.ensemble.margin(encoded), model)
     except Exception as error:  # whatever the model's library raises
         raise UnsupportedTrees(
             f"The trees could not be compared with the model's own output: {error}"
@@ -84,26 +84,27 @@ def _overwritten(
     replaced = {}
     for position in order[:N_OVERWRITTEN]:
         name = names[position]
-        pool = sample.column(name)
-        if name in values:
-            # A grid may have the wider dtype, such as categories that the table lacks.
-            grid = values[name]
-            pool = pd.concat([pool if pool.dtype == grid.dtype else _widened(pool, grid), grid])
+        pool = _own_then_grid(sample.column(name), values.get(name))
         picks = random.integers(N_ROWS if name in values else 0, len(pool), size=N_ROWS)
-        if _takes_missing(trees, position, pool):
+        if _takes_missing(trees, position, pool.dtype):
             picks[random.integers(N_ROWS, size=4)] = -1
         picks[:N_UNCHANGED] = np.arange(N_UNCHANGED)
-        replaced[name] = pd.Series(pool.array.take(picks, allow_fill=True), dtype=pool.dtype)
+        picked = pd.api.extensions.take(pool, picks, allow_fill=True)
+        replaced[name] = pd.Series(picked, dtype=pool.dtype, copy=False)
     return replaced
 
 
-def _widened(column: pd.Series, grid: pd.Series) -> pd.Series:
-    return column.astype(grid.dtype) if isinstance(grid.dtype, pd.CategoricalDtype) else column
+def _own_then_grid(column: pd.Series, grid: pd.Series | None) -> Any:
+    """One array in the grid's dtype, which may be wider: fractions, or one more category."""
+    parts = [column] if grid is None else [column, grid]
+    if all(isinstance(part.dtype, np.dtype) for part in parts):
+        return np.concatenate([part.to_numpy() for part in parts])
+    return pd.concat([part.astype(parts[-1].dtype) for part in parts], ignore_index=True).array
 
 
-def _takes_missing(trees: TreeModel, position: int, column: pd.Series) -> bool:
+def _takes_missing(trees: TreeModel, position: int, dtype: Any) -> bool:
     """Whether a missing value keeps the column's dtype, and draws no error or warning."""
-    if column.dtype.kind != "f" and not isinstance(column.dtype, pd.CategoricalDtype):
+    if dtype.kind != "f" and not isinstance(dtype, pd.CategoricalDtype):
         return False
     made = [trees.traced.columns[j] for j in np.flatnonzero(trees.sources == position)]
     if any(isinstance(step, Lookup) for column in made for step in column.steps[:1]):

@@ -135,6 +135,7 @@ LAYOUTS = {
     "sparse": make_pipeline(usual(sparse_threshold=1), StandardScaler(with_mean=False)),
     "sparse by maximum": make_pipeline(usual(sparse_threshold=1), MaxAbsScaler()),
     "selected": make_pipeline(usual(), VarianceThreshold(0.1), SelectKBest(f_regression, k=4)),
+    "float32 selected": on(["narrow", "empty"], VarianceThreshold(1), StandardScaler()),
     "twice": make_pipeline(usual(), on([0], MinMaxScaler(), remainder="passthrough")),
     "twice by name": make_pipeline(
         usual().set_output(transform="pandas"), on(["pipeline-1__narrow"], MinMaxScaler())

@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from interp_lib.inputs.pipeline import Traced
-from interp_lib.inputs.pipeline_steps import RefusedValue
 from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
 from interp_lib.trees.feature import Feature
+from interp_lib.trees.readers.catboost_hash import category_hashes
 from interp_lib.trees.readers.common import category_sets, float32_threshold, starts
 from interp_lib.trees.readers.flatbuffer import Record
 
@@ -114,7 +113,7 @@ def _lay_out_uneven(trees: Record, width: int) -> tuple[np.ndarray, ...]:
 
     A step of 0 ends at the node's own value. A split with one such side gets a leaf after it.
     """
-    steps = trees.array(_STEPS, "<u2").reshape(-1, 2).astype(np.intp)
+    steps = trees.array(_STEPS, "<u4").view("<u2").reshape(-1, 2).astype(np.intp)
     ends = steps == 0
     place = starts(1 + (ends[:, 0] != ends[:, 1]))
     own, sizes = place[:-1], np.diff(place)
@@ -168,18 +167,4 @@ def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.n
 
 
 def _hashed(hashes: list[int]) -> Feature:
-    return Feature(hashes, len(hashes), _hash, hashed=True, takes_missing=False)
-
-
-def _hash(values: np.ndarray) -> np.ndarray:
-    """CatBoost has no call for a category's hash, but it is the low half of a group's."""
-    from catboost import CatBoostError, Pool
-
-    rows, distinct = pd.factorize(values)
-    # Nullable integers arrive as floats.
-    names = [int(v) if isinstance(v, float) and v.is_integer() else v for v in distinct.tolist()]
-    try:
-        pool = Pool(np.zeros((len(names), 1), dtype=np.float32), group_id=names, thread_count=1)
-    except CatBoostError as error:
-        raise RefusedValue("CatBoost takes only text and integers as categories") from error
-    return (np.asarray(pool.get_group_id_hash(), dtype=np.uint64) & 0xFFFFFFFF)[rows]
+    return Feature(hashes, len(hashes), category_hashes, hashed=True, takes_missing=False)

@@ -26,7 +26,7 @@ def float32_threshold(threshold: np.ndarray) -> np.ndarray:
     halfway = (steps << _SPARE_BITS) + (1 << (_SPARE_BITS - 1)) - (steps & 1)
     moved = np.copysign(np.abs(halfway).view(np.float64), threshold)
 
-    tiny = np.flatnonzero(size < _SMALLEST_NORMAL)
+    tiny = np.flatnonzero(size <= _SMALLEST_NORMAL)
     if len(tiny):  # here float32 is evenly spaced
         steps = np.floor(threshold[tiny] / _SMALLEST)
         halfway = (steps + 0.5) * _SMALLEST

@@ -49,23 +49,28 @@ class _Text:
     """The saved model: a header, then lines of `key=numbers` for each tree."""
 
     def __init__(self, text: str) -> None:
-        head, _, trees = text[: text.rindex("\nend of trees")].partition("\nTree=")
+        head, *trees = text[: text.rindex("\nend of trees")].split("\nTree=")
         self.header = dict(line.partition("=")[::2] for line in head.split("\n"))
-        self.lines: dict[str, list[str]] = {}
-        for line in trees.split("\n"):
-            key, _, numbers = line.partition("=")
-            self.lines.setdefault(key, []).append(numbers)
+        self.trees = [tree.split("\n") for tree in trees]
+        # A key is on the same line in every tree that has it, up to those for categories.
+        fullest = max(self.trees, key=lambda tree: len(tree) - tree.count(""))
+        self.line_of = {line.partition("=")[0]: i for i, line in enumerate(fullest)}
 
     def numbers(self, key: str, dtype: Any = np.int32) -> np.ndarray:
         """The numbers under one key in all trees, end to end."""
-        joined = " ".join(self.lines.get(key, ())).strip()
-        return np.loadtxt([joined], dtype, ndmin=1) if joined else np.zeros(0, dtype)
+        at, prefix = self.line_of.get(key, 0), f"{key}="
+        lines = [tree[at][len(prefix) :] for tree in self.trees if tree[at].startswith(prefix)]
+        joined = " ".join(lines).strip()
+        # Parsing as long doubles is twice as quick, and 17 digits still give the same float64.
+        return np.fromstring(joined, np.longdouble if dtype is float else np.int64, sep=" ").astype(
+            dtype
+        )
 
 
 def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
     model, booster = traced.estimator, _booster(traced.estimator)
     text = _Text(booster.model_to_string())  # like predict, this stops at the best iteration
-    if "1" in text.lines.get("is_linear", ()):
+    if "leaf_const" in text.line_of:
         raise UnsupportedTrees("LightGBM with linear_tree has no constants in its leaves.")
     if model is not booster and booster.params.get("pred_early_stop"):
         raise UnsupportedTrees("LightGBM with pred_early_stop skips trees for some rows.")
@@ -136,6 +141,8 @@ def _link(objective: str) -> tuple[Link, float]:
 
 
 def _exact_threshold(threshold: np.ndarray, traced: Traced) -> np.ndarray:
+    if traced.sparse:  # only from a dense table are tiny values read as 0
+        return threshold
     around_zero = np.where(threshold < 0, np.nextafter(-_ZERO, -1), _ZERO)
     threshold = np.where(np.abs(threshold) <= _ZERO, around_zero, threshold)
     dtype = traced.columns[0].dtype

@@ -1,5 +1,6 @@
 """XGBoost, from the binary JSON that it saves."""
 
+import json
 from itertools import pairwise
 from typing import Any
 
@@ -22,9 +23,9 @@ from interp_lib.trees.readers.common import (
 
 _OBJECTIVES: dict[Link, str] = {
     "identity": "reg:squarederror reg:squaredlogerror reg:pseudohubererror reg:absoluteerror "
-    "reg:quantileerror binary:logitraw rank:pairwise rank:ndcg rank:map",
+    "reg:quantileerror rank:pairwise rank:ndcg rank:map",
     "exp": "count:poisson reg:gamma reg:tweedie survival:cox survival:aft",
-    "logistic": "binary:logistic reg:logistic",
+    "logistic": "binary:logistic binary:logitraw reg:logistic",
     "softmax": "multi:softprob multi:softmax",
 }
 
@@ -34,17 +35,18 @@ def is_fitted(model: Any) -> bool:
 
 
 def outline(model: Any) -> tuple[int, float, float]:
-    if getattr(model, "booster", None) == "gblinear":
-        raise UnsupportedTrees("XGBoost's gblinear has no trees.")
-    classes = getattr(model, "n_classes_", 2)
-    per_round = (getattr(model, "num_parallel_tree", None) or 1) * (classes if classes > 2 else 1)
-    depth = getattr(model, "max_depth", None) or 6
-    return _booster(model).num_boosted_rounds() * per_round, depth, min(2**depth, 1000)
+    learner = json.loads(_booster(model).save_config())["learner"]
+    forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])
+    if "gbtree_model_param" not in forest:
+        raise UnsupportedTrees(f"XGBoost's {forest['name']} has no trees.")
+    settings = forest["tree_train_param"]
+    leaves = int(settings["max_leaves"]) or min(2 ** (int(settings["max_depth"]) or 10), 1024)
+    return int(forest["gbtree_model_param"]["num_trees"]), np.log2(leaves), leaves
 
 
 def gains(model: Any) -> np.ndarray:
     booster = _booster(model)
-    outline(model)
+    outline(model)  # refuses gblinear
     if (rounds := _rounds(model)) is not None:
         booster = booster[:rounds]
     gain = booster.get_score(importance_type="total_gain")
@@ -146,7 +148,7 @@ def _link_and_bias(learner: dict) -> tuple[Link, np.ndarray]:
         raise UnsupportedTrees(f"XGBoost's objective {name!r} is not read.")
     width = max(int(settings["num_class"]), int(settings["num_target"]))
     base = np.array(settings["base_score"].strip("[]").split(","), dtype=np.float32).astype(float)
-    if link == "logistic":
+    if link == "logistic" and name != "binary:logitraw":
         base = np.clip(base, 1e-6, 1 - 1e-6)
         base = np.log(base / (1 - base))
     return link, np.zeros(width) + (np.log(base) if link == "exp" else base)
@@ -166,33 +168,46 @@ def _category_members(
 def _features(
     traced: Traced, learner: dict, forest: dict, tested: np.ndarray, numbers: np.ndarray
 ) -> list[Feature]:
-    model = traced.estimator
-    as_missing = [(0.0, 0.0)] if traced.sparse else []  # what is not stored is missing
-    if not pd.isna(missing := getattr(model, "missing", None)):
-        marker = np.array(missing, dtype=np.float32)
-        as_missing.append(
-            (np.nextafter(below_float32(marker)[0], np.inf), float32_threshold(marker)[0])
-        )
+    """`numbers` are the members of all the splits' sets, and `tested` their columns."""
+    hidden = _as_missing(traced)
     # A bare booster predicts from a DMatrix, which refuses infinity.
-    largest = LARGEST_FLOAT32 if model is _booster(model) else np.inf
+    largest = np.inf if hasattr(traced.estimator, "fit") else LARGEST_FLOAT32
     saved = forest.get("cats", {}).get("enc") or [{"values": ()}] * len(traced.columns)
     types = learner["feature_types"] or [""] * len(saved)
 
     features = []
-    for i, column in enumerate(traced.columns):
-        dtype, hidden = column.dtype, tuple(as_missing)
+    for i, dtype in enumerate(column.dtype for column in traced.columns):
         given = dtype.categories.tolist() if isinstance(dtype, pd.CategoricalDtype) else None
-        by_name = given is not None or (traced.frame and dtype in (None, object))
-        if len(saved[i]["values"]) and by_name:
-            features.append(Feature(_saved_levels(saved[i], given), None, as_missing=hidden))
-        elif given is not None:  # with no levels saved, XGBoost trusts the table's own codes
-            features.append(Feature(given, None, as_missing=hidden))
+        if given is not None or (len(saved[i]["values"]) and traced.frame and dtype is None):
+            features.append(_named_categories(saved[i], given, hidden))
         elif types[i] == "c" or i in tested:
             levels = np.unique(numbers[tested == i]).tolist()
             features.append(Feature(levels, len(levels), _category_number, as_missing=hidden))
         else:
             features.append(Feature(as_missing=hidden, largest=largest))
     return features
+
+
+def _as_missing(traced: Traced) -> tuple[tuple[float, float], ...]:
+    """A sparse matrix's zeros, and whatever rounds to the wrapper's `missing=` in float32."""
+    ranges = [(0.0, 0.0)] if traced.sparse else []
+    if not pd.isna(missing := getattr(traced.estimator, "missing", None)):
+        marker = np.array(missing, dtype=np.float32)
+        low = np.nextafter(below_float32(marker)[0], np.inf)
+        ranges.append((low, float32_threshold(marker)[0]))
+    return tuple(ranges)
+
+
+def _named_categories(saved: dict, given: list | None, hidden: tuple) -> Feature:
+    """`given` are the table's levels. With none saved, XGBoost trusts the table's own codes."""
+    levels = _saved_levels(saved, given) if len(saved["values"]) else given or []
+    hides_a_code = any(low <= code <= high for low, high in hidden for code in range(len(levels)))
+    if hides_a_code and given not in (None, levels):
+        raise UnsupportedTrees(
+            "XGBoost's missing= is also a category code, and X lists its categories in another "
+            "order than at fit, so another category counts as missing."
+        )
+    return Feature(levels, None, as_missing=hidden)
 
 
 def _category_number(values: np.ndarray) -> np.ndarray:
