@@ -62,7 +62,7 @@ def panels(
         rows = ceil(count / columns)
         inches = (size[0] * columns + 0.6, size[1] * rows + 0.4)
         figure = plt.figure(figsize=inches, layout="constrained")
-        cells = figure.add_gridspec(rows, columns)
+        cells = figure.add_gridspec(rows, columns, wspace=0.05, hspace=0.05)
         ax = [figure.add_subplot(cells[place], projection=projection) for place in range(count)]
     given = np.ravel(np.asarray(ax, dtype=object))
     if len(given) < count:
@@ -85,7 +85,8 @@ def _dress(ax: Any, grid: str | None) -> None:
         for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
             axis.set_pane_color("#f8f9fa")
             axis.line.set_color(RULE)
-        ax.tick_params(grid_color=FAINT, pad=1)
+            axis._axinfo["grid"]["color"] = "#dde1e6"  # 3D grids have no public setter
+        ax.tick_params(pad=1)
         return
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(RULE)

@@ -56,20 +56,28 @@ def add(ax: Any, curves: list[Curve]) -> None:
         ruler.mark(other, "x")
 
 
-def legend(ax: Any, *, title: str | None = None, owner: Any = None) -> None:
-    """Name the labelled curves: inside the Axes if they are few, or else beside it."""
-    drawn = _drawn(ax)
+def legend(panels: Any, title: str | None, *, own_figure: bool = False) -> None:
+    """Name the labelled curves of the first panel."""
+    drawn = _drawn(panels[0])
     pairs = zip(drawn.handles, drawn.curves, strict=True)
-    named = [(handle, text.wrap(curve.label, 28, 2)) for handle, curve in pairs if curve.label]
-    if not named:
-        return
+    named = [(handle, curve.label) for handle, curve in pairs if curve.label is not None]
     if len(named) > MOST_IN_LEGEND:
         title = f"{title or 'curves'} ({MOST_IN_LEGEND} of {len(named)})"
-    handles, labels = zip(*(named[i] for i in spread(len(named), MOST_IN_LEGEND)), strict=True)
-    place: dict[str, Any] = {"loc": "outside right upper"} if owner else {"loc": "best"}
-    if len(named) > 4 and not owner:
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    text.legend(owner or ax, handles, labels, title=title and text.wrap(title, 28, 2), **place)
+    if named:
+        key_beside(
+            panels, [named[i] for i in spread(len(named), MOST_IN_LEGEND)], title, own_figure
+        )
+
+
+def key_beside(panels: Any, entries: list[Any], title: str | None, own_figure: bool) -> None:
+    """A legend of (handle, name) pairs to the right of the panels, where it hides nothing."""
+    owner, place = panels[-1], {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    if own_figure and len(panels) > 1:
+        owner, place = owner.figure, {"loc": "outside right upper"}
+    handles, names = zip(*entries, strict=True)
+    labels = [text.wrap(name, 22, 2) for name in names]
+    title = title and text.wrap(title, 24, 3)
+    text.legend(owner, handles, labels, title=title, handlelength=1.4, **place)
 
 
 def _drawn(ax: Any) -> _Drawn:
@@ -157,9 +165,9 @@ def _draw_densities(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
     for curve in curves:
         axis = curve.axis
         distinct.setdefault(axis.numbers.tobytes() + axis.share.tobytes(), curve)
-    for curve in distinct.values():
-        look = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.35)
-        density.draw(ax, ruler, curve.axis, *look)
+    for place, curve in enumerate(distinct.values()):
+        colour, alpha = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.4)
+        density.draw(ax, ruler, curve.axis, colour, alpha, part=(place, len(distinct)))
     if ax.yaxis.get_tick_params().get("labelleft", True):
         density.caption(ax)
 
@@ -176,6 +184,9 @@ def _fit(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
         half = abs(level) / 20 if abs(level) > 1e-9 else 0.05
         ax.update_datalim([(1, level - half), (1, level + half)], updatex=False)
     ax.margins(x=0.025, y=0.06)
-    count = int(np.clip(room(ax, "y") * 2.4, 4, 7))
-    ax.yaxis.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(ticker.FuncFormatter(tick_name))
+    count = int(np.clip(room(ax, "y") * 2.4, 5, 7))
+    ax.yaxis.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=3))
+    if np.abs(ax.dataLim.intervaly).max() >= 1e4:
+        ax.yaxis.set_major_formatter(ticker.FuncFormatter(tick_name))
+    else:
+        ax.yaxis.set_major_formatter(ticker.ScalarFormatter(useOffset=False))

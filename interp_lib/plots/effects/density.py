@@ -14,9 +14,15 @@ STRIP_POINTS = 22
 TALLEST, SHORTEST = 17, 1.2
 
 
-def draw(ax: Any, ruler: Ruler, axis: Axis, colour: str, alpha: float) -> Any:
-    """Bars between the plot and its x axis, so that they take none of the value scale."""
-    left, right, shares = bars(ruler, axis)
+def draw(
+    ax: Any, ruler: Ruler, axis: Axis, colour: str, alpha: float, part: tuple[int, int]
+) -> None:
+    """Bars between the plot and its x axis, so that they take none of the value scale.
+
+    `part` is which of how many strips this is. Their bars stand side by side in a slot.
+    """
+    left, right, shares = _bars(ruler, axis, *part)
+    ax.update_datalim([(left.min(), 0), (right.max(), 0)], updatey=False)
     floor = np.full(len(shares), -STRIP_POINTS)
     top = floor + np.maximum(TALLEST * shares / shares.max(initial=1e-300), SHORTEST)
     corners = np.array([[left, floor], [left, top], [right, top], [right, floor]])
@@ -33,22 +39,24 @@ def draw(ax: Any, ruler: Ruler, axis: Axis, colour: str, alpha: float) -> Any:
     below = transforms.Bbox([[0, -10], [1, 0]])
     strip.set_clip_path(None)
     strip.set_clip_box(transforms.TransformedBbox(below, ax.transAxes))
-    return strip
 
 
-def caption(ax: Any) -> Any:
+def caption(ax: Any) -> None:
     place = {"xytext": (-7, -STRIP_POINTS + 3), "textcoords": "offset points"}
-    return ax.annotate(
+    ax.annotate(
         "rows", (0, 0), xycoords="axes fraction", ha="right", color=MUTED, fontsize=8, **place
     )
 
 
-def bars(ruler: Ruler, axis: Axis) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _bars(
+    ruler: Ruler, axis: Axis, place: int, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Left edges, right edges and heights. A slot is no taller than the line's tallest bar."""
     positions, line = ruler.place(axis), rising(axis)
     apart = ~on_line(axis) | (len(line) < 2)
     half = 0.16 if len(ruler.line) or len(ruler.slots) < 6 else 0.36
-    slots = [ruler.shifted(positions[apart], side * half) for side in (-1, 1)]
+    sides = np.linspace(-half, half, count + 1)[place : place + 2]
+    slots = [ruler.shifted(positions[apart], side) for side in sides]
     if len(line) < 2:
         return slots[0], slots[1], axis.share[apart]
     left, right, heights = _line_bars(ruler, axis, line)

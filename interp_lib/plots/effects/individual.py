@@ -20,7 +20,7 @@ NO_GROUP = "#9aa3ad"
 
 
 def plot(ice: Ice, ax: Any, rows: np.ndarray, color_by: pd.Series | None) -> Any:
-    colours, key = (style.BLUE, {}) if color_by is None else _colours(color_by, rows)
+    colours, key = (style.BLUE, []) if color_by is None else _colours(color_by, rows)
     classes = sheets.by_class(ice, ice.values[rows])
     panels = still.curve_panels(len(classes), ax)
     means = sheets.by_class(ice, ice.mean)
@@ -30,16 +30,15 @@ def plot(ice: Ice, ax: Any, rows: np.ndarray, color_by: pd.Series | None) -> Any
         curves.add(panel, [curve])
         still.titled(panel, titles)
     still.share_scale(panels)
-    name = "colour" if color_by is None or color_by.name is None else text.wrap(color_by.name, 28)
+    name = "colour" if color_by is None or color_by.name is None else str(color_by.name)
     if isinstance(key, ScalarMappable):
-        _colour_bar(key, panels, name, color_by)
-    groups = key if isinstance(key, dict) else {}
-    owner = panels[0].figure if ax is None and len(panels) > 1 else None
-    _legend(
-        panels[-1], owner, groups or {"one row": NO_GROUP if key else style.BLUE}, groups and name
-    )
-    part = f"{len(rows):,} of {ice.n_rows:,} curves are drawn; the mean is of all"
-    sheets.footnote(still.corner(panels), [part] * (len(rows) < ice.n_rows))
+        _colour_bar(key, panels, text.wrap(name, 30, 2), color_by)
+    elif key:
+        entries = [(Line2D([], [], color=colour), level) for level, colour in key]
+        curves.key_beside(panels, entries, name, ax is None)
+    part = f"{len(rows):,} of " * (len(rows) < ice.n_rows)
+    note = f"Thin lines: {part}{ice.n_rows:,} rows. Black: the mean of all"
+    sheets.footnote(still.corner(panels), [note])
     return panels if ice.classes else panels[0]
 
 
@@ -55,9 +54,9 @@ def _colours(column: pd.Series, rows: np.ndarray) -> tuple[np.ndarray, Any]:
     kept = np.sort(np.argsort(-counts, kind="stable")[: len(GROUP_COLOURS)])
     table = to_rgba_array([NO_GROUP] * (len(levels) + 1))
     table[kept] = to_rgba_array(GROUP_COLOURS)[: len(kept)]
-    key = dict(zip(value_names(levels[kept].tolist()), GROUP_COLOURS, strict=False))
+    key = list(zip(value_names(levels[kept].tolist()), GROUP_COLOURS, strict=False))
     rest = ["other"] * (len(kept) < len(levels)) + ["missing"] * bool((codes < 0).any())
-    return table[codes[rows]], key | ({f"({' or '.join(rest)})": NO_GROUP} if rest else {})
+    return table[codes[rows]], key + [(" or ".join(rest), NO_GROUP)] * bool(rest)
 
 
 def _colour_bar(scale: ScalarMappable, panels: np.ndarray, name: str, column: Any) -> None:
@@ -66,17 +65,3 @@ def _colour_bar(scale: ScalarMappable, panels: np.ndarray, name: str, column: An
     if pd.api.types.is_datetime64_any_dtype(column):
         days = np.linspace(*scale.get_clim(), 6)[1:-1]
         bar.set_ticks(days, labels=date_names(days.round(), None))
-
-
-def _legend(ax: Any, owner: Any, groups: dict[str, str], title: Any) -> None:
-    handles = [Line2D([], [], color=colour, linewidth=1.2) for colour in groups.values()]
-    handles.append(Line2D([], [], color=style.INK, linewidth=2.6))
-    labels = [*(text.shorten(name, 24) for name in groups), "mean"]
-    if owner:
-        text.legend(owner, handles, labels, title=title or None, loc="outside right upper")
-    elif title:
-        text.legend(ax, handles, labels, title=title, loc="upper left", bbox_to_anchor=(1, 1))
-    else:
-        # Curves fill the whole plot, so the legend goes above it.
-        place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0, "ncols": 2}
-        text.legend(ax, handles, labels, **place)

@@ -23,6 +23,14 @@ MOST_STEPS = 60
 MOST_NAMED = 10
 # From this far, the whole box and its labels fit the width of a phone.
 CAMERA_DISTANCE = 2.55
+CORNER = {
+    "x": 0.02,
+    "y": 0.99,
+    "xref": "paper",
+    "yref": "paper",
+    "align": "left",
+    "showarrow": False,
+}
 
 
 def plot(effect: Effect, fade: bool) -> Any:
@@ -38,14 +46,16 @@ def plot(effect: Effect, fade: bool) -> Any:
             graph_objects.Surface(z=solid, name="rows nearby", **shared),
         ]
     )
-    notes = for_plotly(". ".join(sheets.held(effect) + sheets.notes(effect, cut)))
+    # The heights are named here, since a phone has no room for a title beside their axis.
+    title = ", ".join([f"Height: {effect._quantity()}", *sheets.held(effect)])
+    notes = [wrap(title, 50, 2), *sheets.notes(effect, cut)]
     figure.update_layout(
         template="none",
-        height=500,
+        height=470 if len(cut) > 1 else 400,
         paper_bgcolor="white",
-        margin={"l": 0, "r": 0, "t": 28, "b": 0},
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
         font={"color": style.INK, "size": 12},
-        title={"text": notes, "x": 0.02, "font": {"size": 12, "color": style.MUTED}},
+        annotations=[{"text": for_plotly("\n".join(notes)), **CORNER}],
         scene=_scene(effect, x, y, solids.facing(cut[start].values, x, y)),
         sliders=[_slider(cut, layers, start)] if len(cut) > 1 else [],
     )
@@ -64,12 +74,14 @@ def _surface(effect: Effect, x: Ruler, y: Ruler) -> dict[str, Any]:
     return {
         "x": x.warp.transform(x.mesh()[0]).tolist(),
         "y": y.warp.transform(y.mesh()[0]).tolist(),
-        "text": [[f"{first}<br>{second}" for first in across] for second in up],
-        "hovertemplate": f"%{{text}}<br>{for_plotly(effect._quantity())}: %{{z:.4~g}}<extra></extra>",
+        "hovertext": [[f"{first}<br>{second}" for first in across] for second in up],
+        "hoverinfo": "text+z",
+        "zhoverformat": ".4~g",
         "colorscale": [to_hex(colour) for colour in colour_map(np.linspace(0, 1, 17))],
         "cmin": norm.vmin,
         "cmax": norm.vmax,
         "showscale": False,
+        "contours": {side: {"highlight": False} for side in "xyz"},
         "lighting": {"ambient": 0.85, "diffuse": 0.3, "specular": 0},
     }
 
@@ -81,8 +93,13 @@ def _hover_names(ruler: Ruler) -> list[str]:
 
 def _scene(effect: Effect, x: Ruler, y: Ruler, azimuth: float) -> dict[str, Any]:
     _, norm = sheets.colour_scale(effect)
-    wall = {"gridcolor": "#d8dde3", "zeroline": False, "tickfont": {"size": 11}}
-    heights = {"title": for_plotly(wrap(effect._quantity(), 32, 2)), "nticks": 6}
+    wall = {
+        "gridcolor": "#d8dde3",
+        "zeroline": False,
+        "tickfont": {"size": 11},
+        "showspikes": False,
+    }
+    heights = {"title": "", "nticks": 6}
     east, north = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
     return {
         "xaxis": wall | _side(x),
@@ -100,10 +117,15 @@ def _scene(effect: Effect, x: Ruler, y: Ruler, azimuth: float) -> dict[str, Any]
 def _side(ruler: Ruler) -> dict[str, Any]:
     positions, labels = ruler.ticks(6, MOST_NAMED)
     return {
-        "title": for_plotly(ruler.title(MOST_NAMED, 30)),
+        "title": {"text": _for_scene(ruler.title(MOST_NAMED, 24)), "font": {"size": 13}},
         "tickvals": ruler.warp.transform(positions).tolist(),
-        "ticktext": [for_plotly(shorten(words, 16)) for words in labels],
+        "ticktext": [_for_scene(shorten(words, 16)) for words in labels],
     }
+
+
+def _for_scene(words: str) -> str:
+    """The 3D scene reads a few tags but no entities, so an unseen space breaks up each tag."""
+    return words.replace("<", "<\N{ZERO WIDTH SPACE}").replace("\n", "<br>")
 
 
 def _slider(cut: list[sheets.Sheet], layers: list[Any], start: int) -> dict[str, Any]:
@@ -123,4 +145,5 @@ def _slider(cut: list[sheets.Sheet], layers: list[Any], start: int) -> dict[str,
         "bgcolor": style.FAINT,
         "activebgcolor": style.BLUE,
         "bordercolor": style.MUTED,
+        "tickcolor": style.RULE,
     }

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
-from matplotlib.colors import BoundaryNorm, Normalize
+from matplotlib.colors import BoundaryNorm
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
@@ -18,8 +18,7 @@ VEIL = (1.0, 1.0, 1.0, 0.7)
 
 def banded(colours: ScalarMappable) -> ScalarMappable:
     """The same colours in about a dozen bands, with round limits."""
-    norm: Normalize = colours.norm
-    levels = MaxNLocator(14, steps=[1, 2, 2.5, 5, 10]).tick_values(*norm.inverse([0, 1]))
+    levels = MaxNLocator(14, steps=[1, 2, 2.5, 5, 10]).tick_values(*colours.get_clim())
     return ScalarMappable(BoundaryNorm(levels, colours.cmap.N), colours.cmap)
 
 
@@ -70,8 +69,8 @@ def _finish(ax: Any, sheet: Sheet, x: Ruler, y: Ruler) -> None:
         boxes = np.array([(across[a], up[b]) for a, b in corners]).transpose(2, 0, 1)
         # One outline for all cells leaves no seams between them.
         outline = Path.make_compound_path_from_polys(boxes)
-        look = {"facecolor": VEIL, "linewidth": 0, "snap": False, "zorder": 3, "gid": "faded"}
-        ax.add_collection(PathCollection([outline], **look), autolim=False)
+        veil = PathCollection([outline], facecolor=VEIL, linewidth=0, zorder=3, gid="faded")
+        ax.add_collection(veil, autolim=False)
     x.mark(ax, "x")
     y.mark(ax, "y")
     ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])

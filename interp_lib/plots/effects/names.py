@@ -16,6 +16,7 @@ def value_name(value: Any, digits: int = 4) -> str:
     if pd.isna(value) is True:
         return "missing"
     if isinstance(value, float | np.floating):
+        value = float(value)
         is_whole = abs(value) < 1e12 and (abs(value) >= 10**digits or value == round(value))
         return tick_name(round(value) if is_whole else float(f"{value:.{digits}g}"))
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)

@@ -18,10 +18,8 @@ def plot(effects: MainEffects, ax: Any, top: int | None) -> np.ndarray:
     for panel, effect in zip(panels, shown, strict=True):
         curves.add(panel, still.curves_of(effect))
     still.share_scale(panels)
-    figure = panels[0].figure
-    title = effects.output.noun if effects.output.labels else None
-    curves.legend(panels[0], title=title, owner=figure if ax is None and title else None)
+    curves.legend(panels, effects.output.noun, own_figure=ax is None)
     if len(shown) < len(effects):
         words = f"The {len(shown)} of {len(effects):,} features that move the prediction most"
-        text.literal(figure.suptitle(words, color=style.INK, fontsize=style.TITLE_SIZE))
+        text.literal(panels[0].figure.suptitle(words, color=style.INK, fontsize=style.TITLE_SIZE))
     return panels

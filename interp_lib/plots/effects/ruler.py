@@ -129,11 +129,13 @@ class Ruler:
 
     def _locator(self, count: int) -> Any:
         if self.is_date:
-            return dates.AutoDateLocator(self._zone(), minticks=2, maxticks=max(count, 7))
+            # With other limits, matplotlib warns that some spans have no fitting step.
+            fewest, most = (3, 8) if count > 5 else (2, 6)
+            return dates.AutoDateLocator(self._zone(), fewest, most)
         is_whole = bool((self.line == self.line.round()).all())
         if is_whole and self.axis.discrete and len(self.line) <= 2:
             return ticker.FixedLocator(self.line.tolist())
-        return ticker.MaxNLocator(count, steps=[1, 2, 5, 10], integer=is_whole)
+        return ticker.MaxNLocator(count + 1, steps=[1, 2, 5, 10], integer=is_whole)
 
     def _formatter(self, locator: Any) -> Any:
         if self.is_date:
@@ -212,6 +214,8 @@ def _levels(axes: Sequence[Axis], heights: np.ndarray | None) -> tuple[list[Any]
 
 def _scale(line: np.ndarray) -> tuple[dict[str, Any], Transform]:
     """A log scale, if a long tail squeezes a third of the points into a sliver and logs help."""
+    scale: dict[str, Any]
+    warp: Transform
     if len(line) >= 8 and _sliver(line) < 0.06:
         if line[0] > 0 and line[0] > np.median(line) / 1000:
             scale, warp = {"value": "log"}, LogTransform(10)

@@ -67,5 +67,7 @@ def _frame(ax: Any, rulers: list[Ruler], *, azimuth: float, height: float) -> No
         text.ticks(axis, ruler.warp.transform(positions), labels)
         text.label(ax, **{side: ruler.title(MOST_NAMED, 30)})
         axis.labelpad = 4 if len(ruler.line) and not ruler.is_date else 12
+    ax.zaxis.set_rotate_label(False)
+    ax.zaxis.label.set_rotation(90)
     ax.view_init(elev=24, azim=azimuth)
-    ax.set_box_aspect((1, 1, height), zoom=0.9)
+    ax.set_box_aspect((1, 1, height), zoom=0.95)

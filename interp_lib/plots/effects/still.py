@@ -79,7 +79,7 @@ def hide_inner_y(panels: np.ndarray) -> None:
 def curve_panels(count: int, ax: Any) -> np.ndarray:
     if count == 1 and np.ndim(ax) == 0:
         return np.array([style.axes(ax)])
-    panels = style.panels(count, ax, size=(2.6, 2.3) if count > 4 else (3.0, 2.7))
+    panels = style.panels(count, ax, size=(2.4, 2.3) if count > 4 else (3.0, 2.7))
     if ax is None:
         hide_inner_y(panels)
     return panels
@@ -87,7 +87,7 @@ def curve_panels(count: int, ax: Any) -> np.ndarray:
 
 def _one_feature(effect: Effect, ax: Any, label: Any, color: Any) -> Any:
     curves.add(ax, curves_of(effect, label, color))
-    curves.legend(ax, title=effect.output.noun if effect.classes and label is None else None)
+    curves.legend([ax], effect.output.noun if effect.classes and label is None else None)
     if label is None:
         titled(ax, sheets.held(effect))
     return ax
@@ -126,9 +126,8 @@ def _lines(effect: Effect, ax: Any, kind: str, fade: bool) -> np.ndarray:
         curves.add(panel, [Curve(along, values[i], *about, n, supported=near[i]) for i, n in pairs])
         titled(panel, sheet.titles + sheets.held(effect))
     share_scale(panels)
-    owner = panels[0].figure if ax is None and len(panels) > 1 else None
     part = f" ({len(points)} of {len(by.values):,})" * (len(points) < len(by.values))
-    curves.legend(panels[0], title=f"{by.name}{part}", owner=owner)
+    curves.legend(panels, f"{by.name}{part}", own_figure=ax is None)
     sheets.footnote(corner(panels), sheets.notes(effect, cut))
     return panels
 
@@ -165,7 +164,7 @@ def _map_panels(effect: Effect, cut: list[Sheet], ax: Any) -> np.ndarray:
 
 def _solids(effect: Effect, ax: Any, kind: str, fade: bool) -> np.ndarray:
     near, classes = sheets.supported(effect, fade), sheets.by_class(effect, effect.values)
-    size = (6.2, 4.8) if len(classes) == 1 else (4.2, 3.8)
+    size = (5.4 if kind == "cube" else 5.0, 4.4) if len(classes) == 1 else (4.2, 3.8)
     panels = style.panels(len(classes), ax, size=size, projection="3d")
     colour_map, norm = sheets.colour_scale(effect)
     colours, rulers = ScalarMappable(norm, colour_map), sheets.rulers(effect)
