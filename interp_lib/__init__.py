@@ -13,3 +13,5 @@ from interp_lib.importance.impurity import impurity_importance as impurity_impor
 from interp_lib.importance.out_of_bag import oob_importance as oob_importance
 from interp_lib.importance.permutation import permutation_importance as permutation_importance
 from interp_lib.linear.summary import linear_summary as linear_summary
+from interp_lib.rules.contributions import tree_contributions as tree_contributions
+from interp_lib.rules.rules import tree_rules as tree_rules

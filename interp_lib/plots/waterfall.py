@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import floor, log10
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -54,8 +53,8 @@ def with_value(name: Any, value: Any) -> str:
     """A bar's label: a column, and the row's value in it."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return f"{text.shorten(name)} is missing"
-    if isinstance(value, Real) and not isinstance(value, int | np.integer):
-        value = f"{float(value):.0f}" if 1e4 <= abs(value) < 1e12 else f"{float(value):.4g}"
+    if isinstance(value, float | np.floating):
+        value = format(value, ".0f" if 1e4 <= abs(float(value)) < 1e12 else ".4g")
     return f"{text.shorten(name)} = {text.shorten(value)}"
 
 

@@ -1,0 +1,67 @@
+"""Follow rows down every tree, and credit each change of the mean to the column that was tested.
+
+Importing this module imports numba.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.engines.kernels.nodes import Nodes, goes_left, nodes_of
+from interp_lib.engines.threads import in_threads, kernel, n_cores
+from interp_lib.trees.ensemble import LEAF
+from interp_lib.trees.means import fill_means
+from interp_lib.trees.model import TreeModel
+
+NUMBERS_IN_A_BLOCK = 1_000_000
+# A block is also short enough for Ctrl-C and the progress bar, and long enough to repay a thread.
+MOST_WALKS, FEWEST_WALKS = 5_000_000, 100_000
+
+_fill_means = kernel(fill_means)
+
+
+class Paths:
+    """`bias` is the margin before any test, for each margin column."""
+
+    def __init__(self, trees: TreeModel) -> None:
+        ensemble, nodes = trees.ensemble, nodes_of(trees.ensemble)
+        means, cover = np.array(nodes.value, order="C"), np.array(ensemble.cover)
+        _fill_means(nodes.feature, nodes.left, nodes.right, means, cover)
+        self.trees, self.nodes = trees, nodes._replace(value=means)
+        self.bias = ensemble.bias.copy()
+        places = nodes.tree_output[:, None] + np.arange(means.shape[1])
+        np.add.at(self.bias, places, means[nodes.roots[:-1]])
+
+    def blocks(self, columns: Sequence[pd.Series]) -> Iterator[tuple[slice, np.ndarray]]:
+        """Blocks of rows, each with its contributions as (rows, user's columns, margin columns)."""
+        n_rows, sources = len(columns[0]), self.trees.sources
+        n_trees, width = self.trees.ensemble.n_trees, len(columns) * len(self.bias)
+        size = max(-(-n_rows // n_cores()), FEWEST_WALKS // n_trees)
+        size = max(
+            1, min(size, MOST_WALKS // n_trees, NUMBERS_IN_A_BLOCK // (width + len(sources)))
+        )
+
+        def block(rows: slice) -> tuple[slice, np.ndarray]:
+            encoded = self.trees.encode_all(column.iloc[rows] for column in columns)
+            totals = np.zeros((len(encoded), len(columns), len(self.bias)))
+            _add_steps(self.nodes, encoded, sources, totals)
+            return rows, totals
+
+        return in_threads(block, [slice(start, start + size) for start in range(0, n_rows, size)])
+
+
+@kernel
+def _add_steps(nodes: Nodes, encoded: np.ndarray, sources: np.ndarray, totals: np.ndarray) -> None:
+    for tree in range(len(nodes.tree_output)):
+        first = nodes.tree_output[tree]
+        for row in range(len(encoded)):
+            node = nodes.roots[tree]
+            while nodes.feature[node] != LEAF:
+                column = nodes.feature[node]
+                is_left = goes_left(nodes, node, encoded[row, column])
+                child = nodes.left[node] if is_left else nodes.right[node]
+                for k in range(nodes.value.shape[1]):
+                    step = nodes.value[child, k] - nodes.value[node, k]
+                    totals[row, sources[column], first + k] += step
+                node = child

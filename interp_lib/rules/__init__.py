@@ -1,0 +1,1 @@
+"""Read trees as rules, and follow rows down them."""

@@ -1,0 +1,130 @@
+"""What each column adds to each row's output, along the paths of all the trees."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.checks import check_choice, check_count, check_result_size
+from interp_lib.inputs.job import prepare
+from interp_lib.progress import progress
+from interp_lib.result import Output, Result
+from interp_lib.rules.scale import on_margin_scale
+from interp_lib.rules.words import name_of
+from interp_lib.trees.safety import read_checked
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeContributions(Result):
+    """`values` is rows x the columns of X, with a last axis for several classes or outputs."""
+
+    bias: Any  # a number, or one for each class or output
+    values: np.ndarray
+    features: tuple[Hashable, ...]
+    rows: pd.Index
+    output: Output
+    data: pd.DataFrame  # a copy of X, for the labels of the waterfall
+    engine: str = "trees"
+
+    @property
+    def prediction(self) -> np.ndarray:
+        """The bias plus each row's contributions: the model's output, on the stated scale."""
+        return self.bias + self.values.sum(axis=1)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each `row` of X and each `feature` (and class), with its `contribution`."""
+        levels = {"row": self.rows.to_flat_index(), "feature": pd.Series(self.features)}
+        if self.output.labels:
+            levels[self.output.noun] = pd.Series(self.output.labels)
+        places = np.indices(self.values.shape).reshape(len(levels), -1)
+        pairs = zip(levels.items(), places, strict=True)
+        columns = {name: level.array.take(place) for (name, level), place in pairs}
+        return pd.DataFrame(columns | {"contribution": self.values.ravel()})
+
+    def describe(self) -> str:
+        bias = ", ".join(f"{value:.5g}" for value in np.atleast_1d(self.bias))
+        rows = "1 row" if len(self.rows) == 1 else f"{len(self.rows):,} rows"
+        return f"Tree contributions to the {self.output} ({rows}, bias {bias}, trees engine)"
+
+    def _shown(self) -> pd.DataFrame:
+        return replace(self, values=self.values[:5], rows=self.rows[:5]).table
+
+    def plot(self, ax: Any = None, *, row: int = 0, target: Any = None) -> Any:
+        """A waterfall for the row at this position, from the bias to its output.
+
+        Among several classes it shows `target`, by default the one predicted for the row.
+        """
+        from interp_lib.plots.waterfall import waterfall, with_value
+
+        if check_count("row", row, least=0) >= len(self.rows):
+            raise ValueError(f"row is a position from 0 to {len(self.rows) - 1}; got {row}.")
+        bias, amounts, output = self.bias, self.values[row], self.output
+        if target is not None:
+            check_choice("target", target, output.labels or [output.target])
+        if output.labels:
+            default = (bias + amounts.sum(axis=0)).argmax() if output.is_classifier else 0
+            place = default if target is None else output.labels.index(target)
+            bias, amounts = bias[place], amounts[:, place]
+            output = replace(output, target=output.labels[place])
+        labels = [with_value(name_of(name), values.iloc[row]) for name, values in self.data.items()]
+        return waterfall(
+            bias,
+            amounts,
+            labels,
+            quantity=str(output),
+            start_label="bias (all rows)",
+            end_label="this row",
+            title=f"Row {self.rows[row]}",
+            ax=ax,
+        )
+
+
+def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContributions:
+    """Split each row's output among the columns, by following its path down every tree.
+
+    A node's value is the mean of the leaves below it, weighted as in training. Each step adds
+    `value(child) - value(parent)` to the column that was tested, and the bias holds the roots'
+    values. So `bias + sum of a row's contributions = output`. This is Saabas's method, not SHAP.
+
+    The output is the prediction or the probability for a tree or a forest. For a booster it is
+    the margin: log-odds for two classes, and the link scale for a loss such as Poisson's.
+
+    Parameters
+    ----------
+    model
+        As in `tree_rules`. An encoded column's contributions go to the column that it came from.
+    X
+        The rows to explain. A column that the model ignores contributes 0.
+    target
+        A class label. By default the second of two classes, or else all, as a last axis.
+
+    Examples
+    --------
+    >>> import interp_lib as il, pandas as pd
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> X = pd.DataFrame({"rooms": [1, 1, 2, 2], "garden": [0, 1, 0, 1]})
+    >>> model = DecisionTreeRegressor().fit(X, [10, 12, 20, 22])
+    >>> result = il.tree_contributions(model, X.tail(1))
+    >>> float(result.bias), result.values
+    (16.0, array([[5., 1.]]))
+    """
+    from interp_lib.engines.paths import Paths
+
+    job = prepare(model, X, target=target)
+    table, trees = job.table, read_checked(model, job.table)
+    paths, adapter = Paths(trees), on_margin_scale(job.model, trees.ensemble)
+    bias = adapter.select(paths.bias)
+    shape = (table.n_rows, len(table.names), len(bias))
+    check_result_size(int(np.prod(shape)))
+    data = table.to_pandas().copy()
+    values, places = np.zeros(shape), [table.names.index(name) for name in table.features]
+    with progress(table.n_rows) as bar:
+        for rows, totals in paths.blocks([data[name] for name in table.features]):
+            values[rows, places] = adapter.select(totals)
+            bar.update(len(totals))
+    output = Output.of(adapter, len(bias))
+    bias, values = output.squeezed(bias)[()], output.squeezed(values)
+    return TreeContributions(bias, values, tuple(table.names), table.row_labels, output, data)

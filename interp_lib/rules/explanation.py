@@ -1,0 +1,77 @@
+"""One row's path down one tree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.result import Result
+from interp_lib.rules.digits import true_for
+from interp_lib.rules.tree import Tree
+from interp_lib.rules.words import outcome, phrase, without_missing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PathExplanation(Result):
+    """`table` has a row for the start, then one for each test that the row met.
+
+    Its `contribution` is what the step added, and `total` the mean of the training rows so far.
+    So `bias` plus the contributions is `total`'s last value, the tree's `quantity` for this row.
+    """
+
+    table: pd.DataFrame
+    bias: float
+    prediction: Any  # a label or a number, as `to_python` gives it
+    quantity: str
+    verdict: str
+
+    def describe(self) -> str:
+        return f"One row's path to {self.verdict}, adding up the {self.quantity}"
+
+    def _shown(self) -> pd.DataFrame:
+        values = [f"{v:.7g}" if isinstance(v, float) else v for v in self.table["value"]]
+        return self.table.assign(value=["", *values[1:]]).drop(columns="feature")
+
+    def plot(self, ax: Any = None) -> Any:
+        """A waterfall with a bar for each test, in order."""
+        from interp_lib.plots.waterfall import waterfall
+
+        steps = self.table[1:]
+        return waterfall(
+            self.bias,
+            steps["contribution"],
+            steps["condition"].tolist(),
+            quantity=self.quantity,
+            start_label="all rows",
+            end_label="this row's leaf",
+            sort=False,
+            noun="tests",
+            ax=ax,
+        )
+
+
+def explain_path(
+    tree: Tree, values: dict[Any, Any], path: list[int], totals: np.ndarray, quantity: str
+) -> PathExplanation:
+    conditions = [tree.branches[node].condition for node in path[1:]]
+    tested = [values[condition.feature] for condition in conditions]
+    phrases = [
+        phrase(condition if pd.isna(value) else true_for(without_missing(condition), value))
+        for condition, value in zip(conditions, tested, strict=True)
+    ]
+    table = pd.DataFrame(
+        {
+            "feature": pd.Series([None, *(c.feature for c in conditions)], dtype=object),
+            "condition": ["all rows", *phrases],
+            "value": pd.Series([None, *tested], dtype=object),
+            "contribution": np.diff(totals, prepend=totals[0]),
+            "total": totals,
+        }
+    ).rename_axis("step")
+    if tree.rows is not None:
+        table["support"] = tree.rows[path]
+    leaf = path[-1]
+    return PathExplanation(
+        table, float(totals[0]), tree.prediction(leaf), quantity, outcome(tree, leaf)
+    )

@@ -1,0 +1,181 @@
+"""One tree as rules: a table, text, Python, SQL, a drawing, and the path of a row."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from interp_lib.inputs.checks import check_choice, check_count
+from interp_lib.inputs.columns import table_for
+from interp_lib.inputs.model import ALL_CLASSES, as_model
+from interp_lib.result import Output, Result
+from interp_lib.rules.dot_code import as_dot
+from interp_lib.rules.explanation import PathExplanation, explain_path
+from interp_lib.rules.python_code import as_python
+from interp_lib.rules.reading import read_tree
+from interp_lib.rules.scale import on_margin_scale
+from interp_lib.rules.sql_code import as_sql
+from interp_lib.rules.tree import Tree
+from interp_lib.rules.words import nested_text, rule_text
+from interp_lib.trees.safety import read_checked
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeRules(Result):
+    """The rules of tree `number` out of `n_trees`."""
+
+    tree: Tree
+    number: int
+    n_trees: int
+    output: Output
+    support_is_of_x: bool
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each leaf, in the order of `to_text`.
+
+        `rule` has the merged conditions, and `or_missing` those of its columns that may be
+        missing instead. Then come `prediction`, `support` (the training rows), their `weight` if
+        they were weighted or drawn with replacement, and each class's count, as `n_<class>`.
+        """
+        tree = self.tree
+        leaves = [node for node, _ in tree.walk() if not tree.children[node]]
+        rules = [rule_text(tree.rule(leaf)) for leaf in leaves]
+        columns: dict[str, Any] = dict(pd.DataFrame(rules, columns=["rule", "or_missing"]))
+        if tree.classes is None and self.output.labels:
+            names = [f"prediction_{label}" for label in self.output.labels]
+            columns.update(zip(names, tree.values[leaves].T, strict=True))
+        else:
+            columns["prediction"] = [tree.prediction(leaf) for leaf in leaves]
+        if tree.rows is not None:
+            columns["support"] = tree.rows[leaves]
+        if tree.rows is None or not (tree.is_boosted or (tree.rows == tree.weights).all()):
+            columns["weight"] = tree.weights[leaves]
+        if tree.classes is not None:
+            counts = tree.counts(leaves)
+            counts = counts.astype(int) if (counts % 1 == 0).all() else counts
+            columns.update(zip((f"n_{label}" for label in tree.classes), counts.T, strict=True))
+        return pd.DataFrame(columns).rename_axis("leaf")
+
+    def describe(self) -> str:
+        tree = self.tree
+        which = "a tree" if self.n_trees == 1 else f"tree {self.number} of {self.n_trees:,}"
+        facts = [f"{tree.leaves[0]:,} leaves" if tree.branches else "1 leaf"]
+        facts.append(f"depth {tree.heights[0]}")
+        if tree.rows is not None:
+            facts.append(
+                f"{tree.rows[0]:,} {'rows of X' if self.support_is_of_x else 'training rows'}"
+            )
+        if tree.is_boosted:
+            facts.append(f"each leaf adds to the {self.output}")
+        elif tree.classes is None and self.output.scale != "prediction":
+            facts.append(f"each leaf gives the {self.output}")
+        return f"Rules of {which} ({', '.join(facts)})"
+
+    def to_text(self, lang: str = "en") -> str:
+        """Nested if/else text in English ("en"), Chinese ("zh") or Japanese ("ja")."""
+        return nested_text(self.tree, lang)
+
+    def to_python(self) -> str:
+        """Source that defines `predict(row)` for a mapping, and gives exactly what the tree does.
+
+        None, NaN and `pandas.NA` are missing. A value that the model refuses raises ValueError.
+        """
+        return as_python(self.tree)
+
+    def to_sql(self, *, target: Any = None) -> str:
+        """One `CASE` expression for SQLite or DuckDB, which gives exactly what the tree does.
+
+        NULL and NaN are missing. A value that the model refuses gives NULL. With `target`, it
+        gives that class's probability, or that one of several outputs. Check that your table has
+        the columns: SQLite reads a quoted name that it lacks as text, without an error.
+        """
+        tree = self.tree
+        if target is None and (tree.classes is not None or not self.output.labels):
+            return as_sql(tree, tree.prediction)
+        column = self._column(target)
+        return as_sql(tree, lambda node: tree.values[node, column].item())
+
+    def to_dot(self) -> str:
+        """The whole tree in Graphviz's DOT language."""
+        return as_dot(self.tree)
+
+    def explain(self, row: Any, *, target: Any = None) -> PathExplanation:
+        """Each test that one row met, the row's value, and what that step added.
+
+        `row` is a Series, a mapping, a sequence or a one-row table. A classifier adds up the
+        probability of `target`: by default the second of two classes, or else the predicted one.
+        """
+        values = self.tree.read_row(row)
+        path = self.tree.path(values)
+        labels, column, output = self.output.labels, 0, self.output
+        if labels and target is None and output.is_classifier:
+            target = labels[1 if len(labels) == 2 else self.tree.values[path[-1]].argmax()]
+        if labels or target is not None:
+            column, output = self._column(target), replace(output, target=target)
+        return explain_path(self.tree, values, path, self.tree.values[path, column], str(output))
+
+    def plot(self, ax: Any = None, *, row: Any = None, max_depth: int = 5) -> Any:
+        """Draw the tree from left to right down to `max_depth`, with the path of `row` lit up."""
+        from interp_lib.plots.tree import draw_tree
+
+        path = [] if row is None else self.tree.path(self.tree.read_row(row))
+        return draw_tree(self.tree, path, check_count("max_depth", max_depth), ax)
+
+    def _column(self, target: Any) -> int:
+        allowed = self.output.labels or (self.output.target,)
+        check_choice("target", target, allowed)
+        return allowed.index(target)
+
+
+def tree_rules(model: Any, X: Any = None, *, tree: int = 0) -> TreeRules:
+    """Read a decision tree, or one tree of a forest or a booster, as rules.
+
+    A row meets the conditions of exactly one leaf, and gets that leaf's prediction. In a
+    pipeline, conditions are in the user's own columns and units, whatever imputers, scalers and
+    encoders come between. A booster's tree predicts what it adds to the margin.
+
+    `to_python()` and `to_sql()` hold thresholds exact to the last float. Text shows the shortest
+    number within float32's precision of the threshold, with more digits or another sign
+    wherever a whole number or a value of `X` would otherwise be on the wrong side.
+
+    Parameters
+    ----------
+    model
+        A fitted tree model from scikit-learn, LightGBM, XGBoost or CatBoost, bare or in a
+        pipeline or a search.
+    X
+        The table, if at hand. It gives the names that the model lacks or rewrote, and the dtypes:
+        a scaler rounds differently on float32 columns. For XGBoost and CatBoost, which record no
+        counts, the support is counted on it.
+    tree
+        Which tree of an ensemble, counted from 0.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y)
+    >>> print(il.tree_rules(model, X).to_text())
+    if petal length <= 2.45:
+        predict setosa  (50 rows: 50 setosa)
+    else (petal length > 2.45 or missing):
+        if petal width <= 1.75 or missing:
+            predict versicolor  (54 rows: 49 versicolor, 5 virginica)
+        else (petal width > 1.75):
+            predict virginica  (46 rows: 1 versicolor, 45 virginica)
+    """
+    adapter = as_model(model, target=ALL_CLASSES)
+    table = None if X is None else table_for(model, X)
+    trees = read_checked(model, table)
+    ensemble, number = trees.ensemble, check_count("tree", tree, least=0)
+    if number >= ensemble.n_trees:
+        raise ValueError(f"tree={tree}, but the model has {ensemble.n_trees}, counted from 0.")
+    read = read_tree(trees, number, table, adapter.classes)
+    output = Output.of(on_margin_scale(adapter, ensemble), read.values.shape[1])
+    if not output.labels and (adapter.classes or len(ensemble.bias) > 1):
+        labels = (adapter.classes or range(len(ensemble.bias)))[-len(ensemble.bias) :]
+        output = replace(output, target=labels[ensemble.tree_output[number]])
+    return TreeRules(read, number, ensemble.n_trees, output, ensemble.count is None)

@@ -1,0 +1,213 @@
+"""Conditions and predictions as text, in English, Chinese or Japanese."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from interp_lib.inputs.checks import check_choice
+from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
+from interp_lib.rules.tree import Tree
+
+
+@dataclass(frozen=True)
+class Words:
+    """One language's phrases. The defaults are English."""
+
+    first: str = "if {}:"
+    second: str = "else ({}):"
+    either: str = " or "
+    or_missing: str = "{} or missing"
+    missing: str = "{} is missing"
+    present: str = "{} is not missing"
+    anything: str = "{} is anything"
+    never: str = "never"
+    predict: str = "predict {}"
+    add: str = "add {}"
+    row: str = "1 row"
+    rows: str = "{:,} rows"
+    counts: str = "{}: {}"
+    weighted: str = "{}, weighted: {}"
+    count: str = "{1} {0}"
+    count_of_number: str = "{1} of class {0}"
+    aside: str = "{}  ({})"
+    comma: str = ", "
+    no_missing: str = "The model takes no missing values in: {}"
+    no_unseen: str = "The model takes no unseen categories in: {}"
+
+
+ENGLISH = Words()
+LANGUAGES = {
+    "en": ENGLISH,
+    "zh": Words(
+        first="如果 {}：",
+        second="否则（{}）：",
+        either=" 或 ",
+        or_missing="{} 或缺失",
+        missing="{} 缺失",
+        present="{} 未缺失",
+        anything="{} 取任意值",
+        never="不可能成立",
+        predict="预测为 {}",
+        add="加上 {}",
+        row="1 个样本",
+        rows="{:,} 个样本",
+        counts="{}：{}",
+        weighted="{}，加权后：{}",
+        count="{0} {1} 个",
+        count_of_number="类别 {0} 有 {1} 个",
+        aside="{}（{}）",
+        comma="、",
+        no_missing="模型不接受以下特征的缺失值：{}",
+        no_unseen="模型不接受以下特征中未见过的类别：{}",
+    ),
+    "ja": Words(
+        first="{} の場合：",
+        second="それ以外（{}）：",
+        either=" または ",
+        or_missing="{} または欠損",
+        missing="{} が欠損",
+        present="{} が欠損以外",
+        anything="{} が任意の値",
+        never="該当なし",
+        predict="予測は {}",
+        add="{} を加算",
+        row="1 件",
+        rows="{:,} 件",
+        counts="{}：{}",
+        weighted="{}、重み付き：{}",
+        count="{0} が {1} 件",
+        count_of_number="クラス {0} が {1} 件",
+        aside="{}（{}）",
+        comma="、",
+        no_missing="モデルが欠損値を受け付けない特徴量：{}",
+        no_unseen="モデルが未知のカテゴリを受け付けない特徴量：{}",
+    ),
+}
+
+
+def nested_text(tree: Tree, lang: str) -> str:
+    check_choice("lang", lang, list(LANGUAGES))
+    words = LANGUAGES[lang]
+    lines = []
+    for node, depth in tree.walk():
+        if node:
+            branch = tree.branches[node]
+            form = words.first if node == tree.children[branch.parent][0] else words.second
+            lines.append("    " * (depth - 1) + form.format(phrase(branch.condition, words)))
+        if not tree.children[node]:
+            verdict = (words.add if tree.is_boosted else words.predict).format(outcome(tree, node))
+            facts = support(tree, node, words)
+            lines.append(
+                "    " * depth + (words.aside.format(verdict, facts) if facts else verdict)
+            )
+    return "\n".join(lines + _refusals(tree, words))
+
+
+def phrase(condition: Condition, words: Words = ENGLISH) -> str:
+    """For example `2.45 < petal length <= 4.95`, or `season in {spring, fall} or missing`."""
+    name, condition = name_of(condition.feature), _in_sight(condition)
+    if condition.takes_none:
+        return words.missing.format(name) if condition.missing else words.never
+    if condition.takes_all:
+        return (words.anything if condition.missing else words.present).format(name)
+    if isinstance(condition, Levels):
+        text = _among(name, *condition.listed())
+    else:
+        text = words.either.join(_between(name, low, high) for low, high in condition.ranges)
+    return words.or_missing.format(text) if condition.missing else text
+
+
+def rule_text(conditions: list[Condition]) -> tuple[str, str]:
+    """The conditions joined by "and", and the columns among them that may be missing instead."""
+    present = [without_missing(condition) for condition in conditions]
+    if any(condition.takes_none and not condition.missing for condition in present):
+        return ENGLISH.never, ""
+    phrases = [
+        f"({phrase(condition)})" if len(getattr(condition, "ranges", ())) > 1 else phrase(condition)
+        for condition in present
+    ]
+    pairs = zip(conditions, present, strict=True)
+    optional = [name_of(whole.feature) for whole, part in pairs if whole.missing > part.missing]
+    return " and ".join(phrases) or "always", ", ".join(optional)
+
+
+def without_missing(condition: Condition) -> Condition:
+    """The condition without its "or missing", unless that is its point."""
+    condition = _in_sight(condition)
+    is_the_point = condition.takes_none or condition.takes_all
+    return condition if is_the_point else replace(condition, missing=False)
+
+
+def name_of(feature: Hashable) -> str:
+    if not isinstance(feature, str):
+        return f"x[{feature}]"
+    return feature if _fits_a_line(feature) else repr(feature)
+
+
+def outcome(tree: Tree, node: int) -> str:
+    if tree.classes is not None:
+        return level_of(tree.prediction(node))
+    return ", ".join(_amount(value) for value in tree.values[node])
+
+
+def support(tree: Tree, node: int, words: Words = ENGLISH) -> str:
+    """For example `48 rows: 47 versicolor, 1 virginica`."""
+    if tree.rows is None:
+        return ""
+    rows = words.row if tree.rows[node] == 1 else words.rows.format(tree.rows[node])
+    if tree.classes is None:
+        return rows
+    each = words.count if str(tree.classes[0])[:1].isalpha() else words.count_of_number
+    counts = words.comma.join(
+        each.format(level_of(label), _amount(count))
+        for label, count in zip(tree.classes, tree.counts(node), strict=True)
+        if count
+    )
+    form = words.counts if tree.weights[node] == tree.rows[node] else words.weighted
+    return form.format(rows, counts)
+
+
+def level_of(level: Any) -> str:
+    """A category or a class, in quotes where it could be mistaken for part of the rule."""
+    text = str(level)
+    is_plain = _fits_a_line(text) and not (set(text) & set(",{}") or "missing" in text)
+    return text if is_plain else repr(text)
+
+
+def _in_sight(condition: Condition) -> Condition:
+    return condition if isinstance(condition, Levels) else condition.in_sight()
+
+
+def _fits_a_line(text: str) -> bool:
+    return bool(text) and text == text.strip() and text.replace("\u3000", " ").isprintable()
+
+
+def _amount(value: float) -> str:
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:z.5g}"
+
+
+def _among(name: str, levels: list[Any], inside: bool) -> str:
+    if len(levels) == 1:
+        return f"{name} {'=' if inside else '!='} {level_of(levels[0])}"
+    return f"{name} {'in' if inside else 'not in'} {{{', '.join(map(level_of, levels))}}}"
+
+
+def _between(name: str, low: Cut, high: Cut) -> str:
+    if high == TOP:
+        return f"{name} {'>' if low.shown_is_below else '>='} {low.shown}"
+    if low.shown == high.shown and high.shown_is_below and not low.shown_is_below:
+        return f"{name} = {low.shown}"
+    start = "" if low == BOTTOM else f"{low.shown} {'<' if low.shown_is_below else '<='} "
+    return f"{start}{name} {'<=' if high.shown_is_below else '<'} {high.shown}"
+
+
+def _refusals(tree: Tree, words: Words) -> list[str]:
+    refusals = {
+        words.no_missing: [c.feature for c in tree.refusals if c.missing],
+        words.no_unseen: [c.feature for c in tree.refusals if not c.takes_none],
+    }
+    return [
+        form.format(words.comma.join(map(name_of, names)))
+        for form, names in refusals.items()
+        if names
+    ]
