@@ -45,12 +45,16 @@ class OutOfBagEngine:
 
 
 def forest_input(job: Job, replaced: Columns | None = None) -> Any:
-    """The table as the trees take it: past the pipeline's steps, in float32."""
+    """What `leaves_of` needs: the table past the pipeline's steps, in float32."""
     from sklearn.utils import check_array
 
     batch = job.table.native(None, replaced)
     for step in job.model.steps:
         batch = step.transform(batch)
+    forest = unwrap(job.model.estimator)[1]
+    if _has_categories(forest):
+        # Only the forest knows its codes, so it finds the leaves of every row in every tree.
+        return forest.apply(batch)
     return check_array(
         batch, accept_sparse="csr", dtype=np.float32, order="C", ensure_all_finite="allow-nan"
     )
@@ -58,7 +62,13 @@ def forest_input(job: Job, replaced: Columns | None = None) -> Any:
 
 def leaves_of(forest: Any, which: int, matrix: Any, rows: np.ndarray) -> np.ndarray:
     """The leaf of one tree that each of these rows reaches."""
+    if _has_categories(forest):
+        return matrix[rows, which]
     part = matrix.take(rows, axis=0) if isinstance(matrix, np.ndarray) else matrix[rows]
     if hasattr(forest, "estimators_features_"):
         part = part[:, forest.estimators_features_[which]]
     return forest.estimators_[which].apply(part, check_input=False)
+
+
+def _has_categories(forest: Any) -> bool:
+    return getattr(forest, "is_categorical_", None) is not None

@@ -33,12 +33,12 @@ class Judge:
             truth = _as_numbers(y, scoring)
             return partial(_of_same_shape, metrics.FOR_NUMBERS[name](truth, self.job.shares), truth)
         if self.classes is not None:
-            truth = true_positions(self.classes, y, all_known="predict" not in self.methods)
-            method = "predict" if name == "accuracy" else "predict_proba"
+            needs_known = name == "neg_log_loss" or "predict" not in self.methods
+            truth = true_positions(self.classes, y, all_known=needs_known)
             if name in metrics.FOR_CLASSES:
-                truth = true_positions(self.classes, y, all_known=method != "predict")
+                read = readers["predict" if name == "accuracy" else "predict_proba"]
                 score = metrics.FOR_CLASSES[name](truth, self.job.shares)
-                return lambda outputs: score(readers[method](outputs))
+                return lambda outputs: score(read(outputs))
         return self._replaying(scoring, readers, y)
 
     def noise(self, outputs: np.ndarray) -> np.ndarray:

@@ -15,28 +15,16 @@ from interp_lib.inputs.wrappers import library_of, unwrap
 # Probabilities this close are tied: the engines add up a forest's votes in different orders.
 TIE = 1e-12
 
-AVERAGED = (
-    "DecisionTreeClassifier",
-    "DecisionTreeRegressor",
-    "ForestClassifier",
-    "ForestRegressor",
-)
-BOOSTED = (
-    "GradientBoostingClassifier",
-    "GradientBoostingRegressor",
-    "HistGradientBoostingClassifier",
-    "HistGradientBoostingRegressor",
-)
-
 
 def tree_kind(model: Any) -> Literal["averaged", "boosted"] | None:
-    """Whether the model predicts as a tree library does; a subclass with its own rule does not."""
-    final = unwrap(model)[1]
-    package = getattr(getattr(type(final), "predict", None), "__module__", "").partition(".")[0]
-    if package in ("lightgbm", "xgboost", "catboost"):
-        return "boosted"
-    bases = {base.__name__ for base in type(final).__mro__} if package == "sklearn" else set()
-    return "averaged" if bases & {*AVERAGED} else "boosted" if bases & {*BOOSTED} else None
+    """None unless the model is trees alone, with no `predict` of its own beyond them."""
+    from interp_lib.trees.model import describe
+
+    outline = describe(model)
+    if outline is None:
+        return None
+    is_boosted = outline.library != "scikit_learn" or hasattr(unwrap(model)[1], "learning_rate")
+    return "boosted" if is_boosted else "averaged"
 
 
 def predicts_most_probable(model: Any) -> bool:

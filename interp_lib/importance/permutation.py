@@ -8,7 +8,6 @@ import pandas as pd
 
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.importance.groups import as_groups
-from interp_lib.importance.labels import tree_kind
 from interp_lib.importance.responses import default_scoring, judge_for
 from interp_lib.importance.result import Importance
 from interp_lib.importance.scoring import Scoring, as_scoring, own_scoring
@@ -99,8 +98,6 @@ def permutation_importance(
         scores, used = _scores_on_tables(model, shuffles, as_given, score, n_jobs), "predict"
     else:
         metric = judge.metric(score, truth)
-        # The trees cannot know the rule of a subclass that has its own `predict`.
-        engine = "predict" if engine == "auto" and not tree_kind(model) else engine
         chosen = choose_engine(
             judge.job, engine, question="shuffled", passes=len(shuffles), n_jobs=n_jobs
         )

@@ -50,7 +50,13 @@ def fresh_copy(model: Any) -> Any:
             "A part of the model is frozen, so it cannot be refitted without a column. Unfreeze "
             "it, or call permutation_importance."
         )
-    copy = clone(model)
+    # CatBoost copies the lists in its settings, which `clone` takes for a change.
+    stand_ins = {
+        id(part): type(part)(**_scalars(part.get_params()))
+        for part in original.values()
+        if library_of(part) == "catboost"
+    }
+    copy = clone(deepcopy(model, stand_ins) if stand_ins else model)
     for path, part in _parts(copy):
         part.set_params(**_settings(original[path]))
     return copy
@@ -86,6 +92,11 @@ def _parts(model: Any) -> Iterator[tuple[str, Any]]:
             yield path, value
 
 
+def _scalars(params: dict[str, Any]) -> dict[str, Any]:
+    """`_catboost_settings` puts the other settings back, after the cloning."""
+    return {name: value for name, value in params.items() if np.isscalar(value)}
+
+
 def _settings(part: Any) -> dict[str, Any]:
     """Early stopping has no validation rows in a refit, so it keeps the rounds that it found."""
     params = part.get_params(deep=False)
@@ -108,7 +119,7 @@ def _settings(part: Any) -> dict[str, Any]:
 
 def _catboost_settings(part: Any, params: dict[str, Any]) -> dict[str, Any]:
     # Refits would otherwise all write to one folder, and print every round.
-    found: dict[str, Any] = {"allow_writing_files": False}
+    found = params | {"allow_writing_files": False}
     if not {"verbose", "silent", "logging_level"} & set(params):
         found["verbose"] = False
     if part.is_fitted():
@@ -119,8 +130,8 @@ def _catboost_settings(part: Any, params: dict[str, Any]) -> dict[str, Any]:
             )
             found |= {"use_best_model": False}
             found |= {} if "eta" in params else {"learning_rate": part.learning_rate_}
-        found["cat_features"] = part.get_cat_feature_indices() or None
-        found["text_features"] = part.get_text_feature_indices() or None
+        found["cat_features"] = tuple(part.get_cat_feature_indices()) or None
+        found["text_features"] = tuple(part.get_text_feature_indices()) or None
     return found
 
 
