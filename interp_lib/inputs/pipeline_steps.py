@@ -146,7 +146,9 @@ class Column:
     source: int
     steps: tuple[Step, ...] = ()
     dtype: Any = None  # as the estimator gets it; None when no table says
-    null_is_none: bool = False  # polars hands over missing text as None, where pandas has NaN
+    null_is_none: bool = (
+        False  # polars hands over missing text and booleans as None; pandas has NaN
+    )
 
     def apply(self, values: Any) -> np.ndarray:
         """What the estimator gets in this column for these values of the source column."""
@@ -156,7 +158,8 @@ class Column:
 def apply_columns(columns: Sequence[Column], values: Any) -> list[np.ndarray]:
     """Apply columns that have one source, doing the steps that they share only once."""
     plain = as_array(values)
-    if plain.dtype == object and any(column.null_is_none for column in columns):
+    as_objects = plain.dtype == object or isinstance(getattr(values, "dtype", 0), pd.BooleanDtype)
+    if as_objects and any(column.null_is_none for column in columns):
         plain = np.where(pd.isna(plain), np.array(None), plain)
     done: dict[tuple[Step, ...], np.ndarray] = {(): plain}
     for column in columns:

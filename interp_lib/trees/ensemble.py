@@ -104,7 +104,7 @@ class Ensemble:
         """The model's output for margins whose last axis is the margin columns."""
         scaled = self.link_scale * margin
         if self.link == "logistic":
-            return np.exp(-np.logaddexp(0, -scaled))
+            return 1 / (1 + np.exp(np.minimum(-scaled, 700)))
         if self.link == "softmax":
             odds = np.exp(scaled - scaled.max(axis=-1, keepdims=True))
             return odds / odds.sum(axis=-1, keepdims=True)

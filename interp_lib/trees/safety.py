@@ -86,7 +86,7 @@ def _overwritten(
         name = names[position]
         pool = _own_then_grid(sample.column(name), values.get(name))
         picks = random.integers(N_ROWS if name in values else 0, len(pool), size=N_ROWS)
-        if _takes_missing(trees, position, pool.dtype):
+        if _takes_missing(trees, position, pool):
             picks[random.integers(N_ROWS, size=4)] = -1
         picks[:N_UNCHANGED] = np.arange(N_UNCHANGED)
         picked = pd.api.extensions.take(pool, picks, allow_fill=True)
@@ -102,15 +102,16 @@ def _own_then_grid(column: pd.Series, grid: pd.Series | None) -> Any:
     return pd.concat([part.astype(parts[-1].dtype) for part in parts], ignore_index=True).array
 
 
-def _takes_missing(trees: TreeModel, position: int, dtype: Any) -> bool:
+def _takes_missing(trees: TreeModel, position: int, pool: Any) -> bool:
     """Whether a missing value keeps the column's dtype, and draws no error or warning."""
-    if dtype.kind != "f" and not isinstance(dtype, pd.CategoricalDtype):
+    if isinstance(pool, np.ndarray) and pool.dtype.kind != "f":
         return False
-    made = [trees.traced.columns[j] for j in np.flatnonzero(trees.sources == position)]
-    if any(isinstance(step, Lookup) for column in made for step in column.steps[:1]):
-        return False
+    for j in np.flatnonzero(trees.sources == position):
+        for step in trees.traced.columns[j].steps[:1]:
+            if isinstance(step, Lookup) and not pd.isna(step.levels[-1]):
+                return False
     try:
-        trees.encode(position, np.array([np.nan]))
+        trees.encode(position, pd.api.extensions.take(pool, [-1], allow_fill=True))
     except UnsupportedTrees:
         return False
     return True
@@ -133,20 +134,21 @@ def _telling_values(trees: TreeModel, source: int, random: np.random.Generator) 
     steps = [step for column in users for step in column.steps]
     for step in steps:
         if isinstance(step, Lookup):
-            return _drawn([level for level in step.levels if level is not pd.NA], random)
+            return _drawn(step.levels, random)
     for step in steps:
         if isinstance(step, Fill) and isinstance(step.value, str):
             return _drawn([step.value], random)
     if not len(made):
-        return _drawn([0.0], random)
+        return pd.Series(np.zeros(N_ROWS))
 
     feature = trees.features[made[0]]
     if feature.hashed:
         return _drawn(["0", "1", "2"], random)
     if feature.levels:
         drawn = _drawn(feature.levels, random)
-        by_dtype = feature.key is None and trees.library in ("lightgbm", "xgboost")
-        return drawn.astype(pd.CategoricalDtype(feature.levels)) if by_dtype else drawn
+        if trees.library not in ("lightgbm", "xgboost"):
+            return drawn
+        return drawn.astype(float if feature.key else pd.CategoricalDtype(feature.levels))
     at = trees.ensemble.threshold[trees.ensemble.feature == made[0]]
     at = _drawn(np.append(at[np.abs(at) < 1e38], 0.0), random).to_numpy()
     at = np.where(random.random(N_ROWS) < 0.5, at, np.nextafter(at, np.inf))
@@ -157,6 +159,6 @@ def _telling_values(trees: TreeModel, source: int, random: np.random.Generator) 
 
 
 def _drawn(values: Any, random: np.random.Generator) -> pd.Series:
-    drawn = [values[i] for i in random.integers(len(values), size=N_ROWS)]
-    # Text stays as objects, so that None stays None.
-    return pd.Series(drawn, dtype=object if any(isinstance(v, str) for v in drawn) else None)
+    # Objects stay objects: an encoder that saw them at fit fails on numbers, and None stays None.
+    pool = values if isinstance(values, np.ndarray) else np.fromiter(values, dtype=object)
+    return pd.Series(random.choice(pool, N_ROWS), dtype=pool.dtype)

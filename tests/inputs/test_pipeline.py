@@ -168,6 +168,13 @@ def test_polars_nulls_reach_the_encoder_as_polars_gives_them():
     assert_same_bits(fit(usual(), X), X, frame)
 
 
+def test_a_polars_null_among_booleans_is_a_level_and_is_not_imputed():
+    frame = pd.DataFrame({"flag": pd.array([True, None, False, True], dtype="boolean")})
+    X = pl.from_pandas(frame)
+    steps = on(["flag"], SimpleImputer(strategy="most_frequent"), OrdinalEncoder())
+    assert_same_bits(fit(steps, X), X, frame)
+
+
 def test_without_a_table_the_steps_carry_slopes_and_references():
     X = table(0).dropna(subset=["wide", "text"])
     steps = make_column_transformer(

@@ -115,6 +115,14 @@ def test_every_kind_of_table_passes_the_check(zoo, name, kind):
     assert len(read_checked(model).features) == 5
 
 
+def test_a_model_fitted_on_polars_text_and_integers_is_checked_without_a_table(zoo):
+    frame = zoo.table("categories")
+    X = pl.from_pandas(frame.astype({"town": str, "size": int}))
+    steps = make_column_transformer((OneHotEncoder(), ["town", "size"]))
+    model = make_pipeline(steps, DecisionTreeRegressor()).fit(X, zoo.target(frame))
+    assert set(read_checked(model).sources) == {1, 3}
+
+
 def test_lightgbm_needs_the_table_only_when_ordered_categories_could_be_anywhere(zoo):
     X = zoo.table("categories")
     assert read_checked(zoo.fit(clone(MODELS["lightgbm"]), X)).features[3].levels == [30, 10, 20]
