@@ -89,6 +89,11 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
     for term, places in specification.term_slices.items():
         codes = [factor.name() if is_patsy else factor.expr for factor in term.factors]
         columns = _mentioned(codes, list(data.frame.keys()))
+        if not columns and set(codes) - {"1"}:
+            raise ValueError(
+                f"The formula's term {':'.join(codes)!r} names no column of its data. Put its "
+                "values in a column, and refit with that column's name."
+            )
         references = (_reference(code, levels.get(code, ()), names[places]) for code in codes)
         reference = ", ".join(filter(None, references)) or None
         terms += [Term(name, columns, reference) for name in names[places]]

@@ -128,6 +128,8 @@ def _intervals(panel: Any, numbers: np.ndarray, reasons: np.ndarray, is_odds: bo
     _write_numbers(panel, middle)
     if is_odds:
         _plain_log_ticks(panel)
+    else:
+        panel.locator_params("x", nbins=5)
 
 
 def _write_numbers(panel: Any, numbers: np.ndarray) -> None:

@@ -3,6 +3,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -131,6 +132,20 @@ def test_a_level_with_only_zeros_is_named_though_the_fit_claims_to_converge(data
 def test_a_fit_that_did_not_converge_gets_no_errors(data):
     results = quietly(smf.logit("busy ~ temp + hum", data).fit, maxiter=1, disp=False)
     assert set(il.linear_summary(results, data).table["note"]) == {"not converged: refit"}
+
+
+def test_a_term_from_outside_the_data_is_not_taken_for_the_intercept(data):
+    results = smf.ols("y ~ temp + np.arange(731)", data).fit()
+    with pytest.raises(ValueError, match="arange.*names no column"):
+        il.linear_summary(results, data)
+
+
+def test_a_formula_takes_polars_and_arrow_tables(data):
+    results = FITS["ols"](data)
+    plain = data.astype(dict.fromkeys(["season", "weather", "holiday"], str))
+    for X in pl.from_pandas(data), plain.convert_dtypes(dtype_backend="pyarrow"):
+        predictions = il.linear_summary(results, X).effects(X).prediction
+        np.testing.assert_allclose(predictions, results.fittedvalues)
 
 
 def test_an_absent_column_and_an_unfitted_model_are_named(data):
