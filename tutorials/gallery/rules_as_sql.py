@@ -1,0 +1,39 @@
+# %% [markdown] group="rows" order=2 description="Export a decision tree as one CASE expression that gives exactly the model's predictions in a database."
+# # Run a tree in SQL
+
+# %%
+import sqlite3
+
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+import interp_lib as il
+
+X, y = il.datasets.load_titanic()
+X = X[["Pclass", "Age", "Fare"]]
+model = DecisionTreeClassifier(max_leaf_nodes=4, random_state=0).fit(X, y)
+
+sql = il.tree_rules(model, X).to_sql()
+print(sql)
+
+database = sqlite3.connect(":memory:")
+X.to_sql("passengers", database)
+scored = pd.read_sql(f"SELECT {sql} AS survived FROM passengers", database)
+database.close()
+print(f"Equal to the model on {(scored['survived'] == model.predict(X)).sum()} of {len(X)} rows")
+
+# %% tags=["check"]
+assert (scored["survived"] == model.predict(X)).all()
+assert len(X) == 891 and X["Age"].isna().sum() == 177 and '"Age"' in sql
+
+# %% [markdown]
+# The database agrees with the model on all 891 passengers, including the 177 whose age is missing.
+# The thresholds look untidy because they are exact: the model rounds each value to 32 bits before it
+# compares. Keep all their digits.
+#
+# **Caveat.** The SQL is tested in SQLite and DuckDB; in another database, compare it with `predict`
+# as here. Check the column names too: SQLite reads an unknown quoted name as text, with no error.
+#
+# **For your own model**, replace `model` and `X`; imputers, scalers and encoders in a pipeline are
+# folded into the conditions. `to_sql(target=1)` gives a class's probability, and `to_python()` a
+# function with no imports. See [the tutorial](../04_decision_trees.py#export-to-sql).
