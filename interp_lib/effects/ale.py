@@ -81,7 +81,7 @@ class Ale(Effect):
             for axis, keep in zip(self.axes, kept, strict=True)
         )
         cells = np.ix_(*kept)
-        band = None if self.band is None else self.band[:, *cells]
+        band = None if self.band is None else np.stack([end[cells] for end in self.band])
         return replace(
             self, axes=axes, values=self.values[cells], share=self.share[cells], band=band
         )
