@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from interp_lib.engines.base import Shuffle
+from interp_lib.engines.choice import trees_if_quicker
 from interp_lib.inputs.job import Job
 from interp_lib.inputs.table import Columns
 from interp_lib.inputs.wrappers import unwrap
@@ -19,13 +20,18 @@ class OutOfBagEngine:
     row that every tree drew.
     """
 
-    name = "predict"
-
-    def __init__(self, job: Job, left_out: np.ndarray) -> None:
+    def __init__(self, job: Job, left_out: np.ndarray, passes: int) -> None:
         self.job, self.left_out = job, left_out
         self.forest = unwrap(job.model.estimator)[1]
+        self.trees = trees_if_quicker(job, "shuffled", round(passes * left_out.mean()))
+        self.name = "trees" if self.trees else "predict"
 
     def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
+        if self.trees:
+            return self.trees.shuffled(shuffles, count, counted=self.left_out)
+        return self._tree_by_tree(shuffles, count)
+
+    def _tree_by_tree(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
         table = self.job.table
         votes = self.left_out.sum(axis=0).clip(min=1)[:, None]
         with progress(count * table.n_rows) as bar:

@@ -15,9 +15,11 @@ from interp_lib.inputs.job import Job
 from interp_lib.inputs.table import Columns, distinct_rows
 from interp_lib.progress import progress
 
-# Large enough to hide the cost of a call, small enough for the cache and for Ctrl-C.
+# Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
 BATCH_ROWS = 2**16
 BATCH_CELLS = 2**22
+# Copies of a table are stacked only as far as the processor's cache holds them.
+STACKED_CELLS = 2**19
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class PredictEngine:
 
     def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
         n_rows = self.table.n_rows
-        together = max(1, self.batch_rows // n_rows)
+        together = min(self.batch_rows, STACKED_CELLS // len(self.table.features)) // n_rows
         blocks = slices(n_rows, self.batch_rows)
         batches = (
             self._shuffled_batch(several, positions(block))

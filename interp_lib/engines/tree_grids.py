@@ -68,10 +68,10 @@ class GridWalker:
         block_weights = np.empty(0) if weights is None else weights[rows]
 
         def walk_trees(trees: slice) -> np.ndarray:
-            depth = greatest_depth(self.nodes, trees.start, trees.stop)
+            depth = greatest_depth(self.nodes, trees)
             walk = boxes.new_walk(self.grids, bitsets.first_items(n_rows, n_rows), n_rows, depth)
             corners = np.zeros((len(self.bias), self.n_cells + 1, width))
-            boxes.add_boxes(
+            boxes.add_trees(
                 self.nodes,
                 trees.start,
                 trees.stop,

@@ -7,11 +7,11 @@ import numpy as np
 from interp_lib.engines.base import Shuffle
 from interp_lib.engines.batches import length, slices
 from interp_lib.engines.encoded import EncodedTable
-from interp_lib.engines.kernels.detours import Variants, add_detours
+from interp_lib.engines.kernels import detours, leaf_bits
 from interp_lib.engines.kernels.nodes import Nodes
+from interp_lib.engines.kernels.variants import Variants
 from interp_lib.engines.threads import in_threads, n_cores
 
-BLOCK_ROWS = 2048
 BLOCK_CELLS = 2**20
 
 
@@ -37,24 +37,26 @@ def shuffled_margins(
         lines = table.lines[name]
         line_of[variant, lines] = n_lines + np.arange(len(lines))
         n_lines += len(lines)
-    columns, changed_by = np.nonzero((line_of != line_of[0]).T)
-    starts = np.searchsorted(columns, np.arange(line_of.shape[1] + 1))
     margins = np.empty((len(line_of), len(bias), table.n_rows))
+    are_small = counted is None and np.diff(nodes.roots).max() <= leaf_bits.MOST_NODES
 
     def fill(rows: slice) -> int:
         moved = [table.column(name, order[rows]) for _, name, order in moves]
         values = np.ascontiguousarray(np.vstack([table.matrix(rows), *moved]))
-        variants = Variants(values, line_of, changed_by.astype(np.uint32), starts)
-        marks = np.empty((0, 0), bool) if counted is None else counted[:, rows].copy()
         block = np.zeros((len(line_of), len(bias), length(rows)))
-        add_detours(nodes, variants, marks, block)
+        marks = None if counted is None else counted[:, rows].copy()
+        if are_small:
+            leaf_bits.add_by_leaf_bits(nodes, Variants(values, line_of, block))
+        else:
+            detours.add_by_detours(nodes, Variants(values, line_of, block), marks)
         block[1:] += block[0]
-        if counted is not None:
+        if marks is not None:
             block *= len(marks) / np.maximum(marks.sum(axis=0), 1)
         margins[:, :, rows] = block + bias[:, None]
         return length(rows)
 
-    blocks = slices(table.n_rows, min(BLOCK_ROWS, BLOCK_CELLS // n_lines), n_cores())
+    most = leaf_bits.BLOCK_ROWS if are_small else detours.BLOCK_ROWS
+    blocks = slices(table.n_rows, min(most, BLOCK_CELLS // n_lines), n_cores())
     for n_done in in_threads(fill, blocks, n_jobs):
         advance(n_done)
     return margins.swapaxes(1, 2)

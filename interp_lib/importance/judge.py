@@ -85,10 +85,8 @@ class Judge:
         model = self.job.model
         if tree_kind(model.estimator):
             return np.float32 if library_of(unwrap(model.estimator)[1]) == "xgboost" else np.float64
-        batch = self.job.table.native(np.arange(2))
-        for step in model.steps:
-            batch = step.transform(batch)
-        return np.float32 if np.asarray(model.call(batch)).dtype == np.float32 else np.float64
+        answer = model.answer(self.job.table.native(np.arange(2)))
+        return np.float32 if np.asarray(answer).dtype == np.float32 else np.float64
 
 
 def _to_13_digits(outputs: np.ndarray) -> np.ndarray:

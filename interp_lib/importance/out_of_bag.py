@@ -73,7 +73,7 @@ def oob_importance(
     rows = _rows_with_votes(left_out)
     methods = ("predict",) if job.model.classes is None else ("predict", "predict_proba")
     judge = Judge(job.take(rows), methods, job.model.classes)
-    engine = OutOfBagEngine(job, left_out)
+    engine = OutOfBagEngine(job, left_out, len(shuffles))
     outputs = (each.take(rows, axis=0) for each in engine.shuffled(shuffles, len(shuffles)))
     return shuffles.result(
         scores_of(outputs, judge.metric(score, truth[rows]), judge),

@@ -50,24 +50,26 @@ class Model:
 
     def outputs(self, batch: Any) -> np.ndarray:
         """The model's outputs for `Table.native(...)`, as float64 of shape (rows, outputs)."""
-        n_rows = len(batch)
+        return self.select(_as_matrix(self.answer(batch), len(batch)))
+
+    def answer(self, batch: Any) -> Any:
+        """What the library itself returns."""
         try:
             for step in self.steps:
                 batch = step.transform(batch)
-            answer = self.call(batch)
+            return self.call(batch)
         except Exception as error:
             error.add_note(
                 "The model raised this while predicting for interp_lib. Check that it predicts "
                 "on X itself, and on the grid values."
             )
             raise
-        return self.select(_as_matrix(answer, n_rows))
 
     def select(self, answer: np.ndarray) -> np.ndarray:
         """The chosen columns, on the chosen scale, of what the library gave. Columns are last."""
         if self.classes is not None and answer.shape[-1] != len(self.classes):
-            answer = self._both_classes(answer)
-        if self.position is not None:
+            answer = self._from_second_class(answer)
+        elif self.position is not None:
             if self.position >= answer.shape[-1]:
                 raise ValueError(
                     f"target={self.position}, but the model has {answer.shape[-1]} output(s), "
@@ -83,13 +85,15 @@ class Model:
             )
         return answer
 
-    def _both_classes(self, second: np.ndarray) -> np.ndarray:
+    def _from_second_class(self, second: np.ndarray) -> np.ndarray:
         if second.shape[-1] != 1 or len(self.classes or []) != 2:
             raise ValueError(
                 f"The model gave {second.shape[-1]} columns for the classes {self.classes}."
             )
-        is_probability = self.scale == "probability" or self.from_probability
-        return np.concatenate([1 - second if is_probability else -second, second], axis=-1)
+        if self.position == 1:
+            return second
+        first = -second if self.is_raw else 1 - second
+        return first if self.position == 0 else np.concatenate([first, second], axis=-1)
 
 
 def as_model(model: Any, *, target: Any = None, response: Response = "probability") -> Model:

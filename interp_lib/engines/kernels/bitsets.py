@@ -25,6 +25,7 @@ class Ranked(NamedTuple):
     rising: np.ndarray  # (columns, items), with NaN last
     order: np.ndarray  # the item at each rank
     n_present: np.ndarray  # (columns)
+    marks: np.ndarray  # (columns, sets): the greatest value in each ready set after the empty one
     lowest: np.ndarray  # (columns, sets, words); the last set is the missing items
     shift: int
 
@@ -33,10 +34,12 @@ def ranked(matrix: np.ndarray) -> Ranked:
     n_columns, n_items = matrix.shape
     order = np.argsort(matrix, axis=1)
     shift = (n_items // MOST_PREFIXES).bit_length()
+    rising = np.take_along_axis(matrix, order, axis=1)
     result = Ranked(
-        np.take_along_axis(matrix, order, axis=1),
+        rising,
         order.astype(np.uint32),
         n_items - np.isnan(matrix).sum(axis=1),
+        rising[:, 2**shift - 1 :: 2**shift].copy(),
         np.zeros((n_columns, (n_items >> shift) + 2, n_words(n_items)), np.uint64),
         shift,
     )
@@ -87,23 +90,17 @@ def _fill_lowest(items: Ranked) -> None:
 
 
 @inlined
-def _rank(items: Ranked, column: int, limit: float) -> int:
-    """How many values are at most `limit`. The search has no branch to mispredict."""
-    below, span = 0, items.rising.shape[1]
-    while span > 1:
-        half = span >> 1
-        below += half * (items.rising[column, np.uint64(below + half - 1)] <= limit)
-        span -= half
-    return below + (items.rising[column, np.uint64(below)] <= limit)
-
-
-@inlined
-def _toggle_lowest(items: Ranked, column: int, count: int, sets: np.ndarray, target: int) -> None:
-    ready = count >> items.shift
+def _toggle_up_to(items: Ranked, column: int, limit: float, sets: np.ndarray, target: int) -> None:
+    # Counting is a vector operation, and beats a binary search with its unpredictable branches.
+    ready = 0
+    for mark in range(items.marks.shape[1]):
+        ready += items.marks[column, mark] <= limit
     for word in range(sets.shape[1]):
         sets[target, word] ^= items.lowest[column, ready, word]
-    for rank in range(ready << items.shift, count):
-        item = items.order[column, np.uint64(rank)]
+    for rank in range(np.uint64(ready << items.shift), np.uint64(items.order.shape[1])):
+        if not items.rising[column, rank] <= limit:
+            break
+        item = items.order[column, rank]
         sets[target, np.uint64(item >> 6)] ^= _bit(item)
 
 
@@ -115,24 +112,33 @@ def store_left_set(nodes: Nodes, node: int, items: Ranked, sets: np.ndarray, tar
     for word in range(sets.shape[1]):
         sets[target, word] = items.lowest[column, missing, word]
     if start == NUMERIC:
-        _toggle_lowest(items, column, _rank(items, column, nodes.threshold[node]), sets, target)
+        _toggle_up_to(items, column, nodes.threshold[node], sets, target)
     elif items.n_present[column] > 0:
         # Each run of codes that go left is the difference of two sets of lowest values.
         last = int(items.rising[column, items.n_present[column] - 1])
         for code in range(last + 1):
             next_goes_left = code < last and nodes.category_left[start + code + 1]
             if nodes.category_left[start + code] != next_goes_left:
-                _toggle_lowest(items, column, _rank(items, column, float(code)), sets, target)
+                _toggle_up_to(items, column, float(code), sets, target)
 
 
 @inlined
-def store_members(sets: np.ndarray, source: int, members: np.ndarray) -> int:
-    """List the items of `sets[source]` in `members`, and count them."""
-    count = 0
+def store_members(sets: np.ndarray, source: int, members: np.ndarray, spare: np.ndarray) -> int:
+    """List the items of `sets[source]` in `members`, and count them. `spare` is (2, words).
+
+    Each round takes one bit from every word that has any left, so no branch depends on a word.
+    """
+    count, n_left = NONE, NONE
     for word in range(sets.shape[1]):
-        bits = sets[source, word]
-        while bits:
-            members[np.uint64(count)] = 64 * word + lowest_bit(bits)
+        spare[0, n_left], spare[1, n_left] = sets[source, word], 64 * word
+        n_left += np.uint64(sets[source, word] != NONE)
+    while n_left:
+        n_before, n_left = n_left, NONE
+        for which in range(n_before):
+            bits, first_item = spare[0, which], spare[1, which]
+            members[count] = first_item + np.uint64(lowest_bit(bits))
+            count += ONE
             bits &= bits - ONE
-            count += 1
-    return count
+            spare[0, n_left], spare[1, n_left] = bits, first_item
+            n_left += np.uint64(bits != NONE)
+    return int(np.int64(count))

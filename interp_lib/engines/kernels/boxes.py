@@ -56,6 +56,7 @@ class Walk(NamedTuple):
     left_rows: np.ndarray  # (levels, words)
     left_points: np.ndarray  # (levels, words)
     members: np.ndarray  # (rows)
+    spare: np.ndarray  # (2, words)
     corners: np.ndarray  # (axes + 1, most corners): twice the cell, plus 1 to subtract
 
 
@@ -75,6 +76,7 @@ def new_walk(grids: Grids, all_rows: np.ndarray, n_rows: int, depth: int) -> Wal
         left_rows=np.empty((levels, len(all_rows)), np.uint64),
         left_points=np.empty((levels, grids.points.lowest.shape[2]), np.uint64),
         members=np.empty(n_rows, np.uint32),
+        spare=np.empty((2, len(all_rows)), np.uint64),
         corners=np.zeros((n_axes + 1, grids.sizes.prod(axis=1).max()), np.int64),
     )
     walk.row_sets[0], walk.point_sets[:n_grids] = all_rows, grids.all_points
@@ -85,7 +87,7 @@ def new_walk(grids: Grids, all_rows: np.ndarray, n_rows: int, depth: int) -> Wal
 
 
 @kernel
-def add_boxes(
+def add_trees(
     nodes: Nodes,
     first_tree: int,
     last_tree: int,
@@ -195,7 +197,7 @@ def _add_leaf(
         if source != EMPTY:
             weight = float(walk.row_counts[source])
             if by_row or len(weights):
-                n_members = store_members(walk.row_sets, source, walk.members)
+                n_members = store_members(walk.row_sets, source, walk.members, walk.spare)
             if len(weights):
                 weight = 0.0
                 for member in range(n_members):

@@ -34,10 +34,13 @@ def goes_left(nodes: Nodes, node: int, x: float) -> bool:
     return (x <= nodes.threshold[node]) | ((x != x) & nodes.missing_left[node])
 
 
+def greatest_depth(nodes: Nodes, trees: slice) -> int:
+    start, stop = int(nodes.roots[trees.start]), int(nodes.roots[trees.stop])
+    return _greatest_depth(nodes, start, stop, np.zeros(stop - start + 1, np.int32))
+
+
 @kernel
-def greatest_depth(nodes: Nodes, first_tree: int, last_tree: int) -> int:
-    start, stop = nodes.roots[first_tree], nodes.roots[last_tree]
-    depths = np.zeros(stop - start + 1, np.int32)
+def _greatest_depth(nodes: Nodes, start: int, stop: int, depths: np.ndarray) -> int:
     deepest = 0
     for node in range(start, stop):
         depth = depths[node - start]

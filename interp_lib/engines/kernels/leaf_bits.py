@@ -1,0 +1,162 @@
+"""Margins under many variants of the rows, for trees of at most 64 leaves.
+
+Each leaf is a bit. A split rules out the leaves on the side that a row does not take, and one leaf
+survives all the splits (as in QuickScorer, Lucchese et al. 2015). A variant has only to redo the
+splits on its own columns, and every step is a vector operation over rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp_lib.engines.kernels.bitsets import ALL, NONE, ONE, lowest_bit
+from interp_lib.engines.kernels.nodes import Nodes, goes_left
+from interp_lib.engines.kernels.variants import Variants
+from interp_lib.engines.threads import inlined, kernel
+from interp_lib.trees.ensemble import LEAF, NUMERIC
+
+MOST_LEAVES = 64
+MOST_NODES = 2 * MOST_LEAVES - 1
+BLOCK_ROWS = 512
+
+
+class _Tree(NamedTuple):
+    """Working space: one tree's distinct splits, and the leaves still possible for each row."""
+
+    node: np.ndarray  # (splits)
+    allows: np.ndarray  # (splits, 2): the leaves that remain after going right, and left
+    under: np.ndarray  # (nodes): the leaves below each
+    value: np.ndarray  # (parts, leaves)
+    by_split: np.ndarray  # (splits, rows): what each split allows the true rows
+    unchanged: np.ndarray  # (rows): what all the splits that a variant leaves alone allow
+    possible: np.ndarray  # (rows)
+    true_value: np.ndarray  # (parts, rows)
+
+
+def add_by_leaf_bits(nodes: Nodes, variants: Variants) -> None:
+    n_rows, n_parts = variants.values.shape[1], nodes.value.shape[1]
+    space = _Tree(
+        node=np.empty(MOST_LEAVES, np.int64),
+        allows=np.empty((MOST_LEAVES, 2), np.uint64),
+        under=np.empty(MOST_NODES, np.uint64),
+        value=np.empty((n_parts, MOST_LEAVES)),
+        by_split=np.empty((MOST_LEAVES, n_rows), np.uint64),
+        unchanged=np.empty(n_rows, np.uint64),
+        possible=np.empty(n_rows, np.uint64),
+        true_value=np.empty((n_parts, n_rows)),
+    )
+    add_trees(nodes, variants, space)
+
+
+@kernel
+def add_trees(nodes: Nodes, variants: Variants, space: _Tree) -> None:
+    for tree in range(len(nodes.tree_output)):
+        n_splits = _list_splits(nodes, tree, space)
+        for split in range(n_splits):
+            column = nodes.feature[space.node[split]]
+            _rule_out(nodes, space, split, variants.values[column], space.by_split[split], True)
+        before = ALL
+        for variant in range(len(variants.line_of)):
+            redone = _splits_to_redo(nodes, variants, variant, n_splits, space)
+            if variant > 0 and not redone:
+                continue
+            # Repeats of one shuffle follow each other, and leave the same splits alone.
+            if redone != before:
+                _combine_unchanged(redone, n_splits, space)
+            before = redone
+            for row in range(len(space.possible)):
+                space.possible[row] = space.unchanged[row]
+            while redone:
+                split = lowest_bit(redone)
+                line = variants.line_of[variant, nodes.feature[space.node[split]]]
+                _rule_out(nodes, space, split, variants.values[line], space.possible, False)
+                redone &= redone - ONE
+            _add_leaves(variants, variant, nodes.tree_output[tree], space)
+
+
+@inlined
+def _list_splits(nodes: Nodes, tree: int, space: _Tree) -> int:
+    root, n_leaves, n_splits = nodes.roots[tree], 0, 0
+    for node in range(nodes.roots[tree + 1] - 1, root - 1, -1):
+        if nodes.feature[node] == LEAF:
+            space.under[node - root] = ONE << np.uint64(n_leaves)
+            for part in range(nodes.value.shape[1]):
+                space.value[part, n_leaves] = nodes.value[node, part]
+            n_leaves += 1
+            continue
+        left, right = space.under[nodes.left[node] - root], space.under[nodes.right[node] - root]
+        space.under[node - root] = left | right
+        # A level of a symmetric tree is one split.
+        if n_splits == 0 or not _is_same_split(nodes, node, space.node[n_splits - 1]):
+            space.node[n_splits], space.allows[n_splits, 0], space.allows[n_splits, 1] = (
+                node,
+                ALL,
+                ALL,
+            )
+            n_splits += 1
+        space.allows[n_splits - 1, 0] &= ~left
+        space.allows[n_splits - 1, 1] &= ~right
+    return n_splits
+
+
+@inlined
+def _is_same_split(nodes: Nodes, one: int, other: int) -> bool:
+    return (
+        nodes.feature[one] == nodes.feature[other]
+        and nodes.threshold[one] == nodes.threshold[other]
+        and nodes.missing_left[one] == nodes.missing_left[other]
+        and nodes.category_start[one] == nodes.category_start[other]
+    )
+
+
+@inlined
+def _splits_to_redo(
+    nodes: Nodes, variants: Variants, variant: int, n_splits: int, space: _Tree
+) -> np.uint64:
+    redone = NONE
+    for split in range(n_splits):
+        column = nodes.feature[space.node[split]]
+        redone |= np.uint64(variants.line_of[variant, column] != column) << np.uint64(split)
+    return redone
+
+
+@inlined
+def _rule_out(
+    nodes: Nodes, space: _Tree, split: int, x: np.ndarray, possible: np.ndarray, afresh: bool
+) -> None:
+    node, if_right, if_left = space.node[split], space.allows[split, 0], space.allows[split, 1]
+    reset, threshold = ALL if afresh else NONE, nodes.threshold[node]
+    if nodes.category_start[node] != NUMERIC:
+        for row in range(len(x)):
+            allowed = if_left if goes_left(nodes, node, x[row]) else if_right
+            possible[row] = (possible[row] | reset) & allowed
+        return
+    # The test of `goes_left`, with what is the same for all rows taken out so that it vectorises.
+    otherwise = if_left if nodes.missing_left[node] else if_right
+    for row in range(len(x)):
+        allowed = if_left if x[row] <= threshold else if_right if x[row] > threshold else otherwise
+        possible[row] = (possible[row] | reset) & allowed
+
+
+@inlined
+def _combine_unchanged(redone: np.uint64, n_splits: int, space: _Tree) -> None:
+    for row in range(len(space.unchanged)):
+        space.unchanged[row] = ALL
+    for split in range(n_splits):
+        if not redone >> np.uint64(split) & ONE:
+            for row in range(len(space.unchanged)):
+                space.unchanged[row] &= space.by_split[split, row]
+
+
+@inlined
+def _add_leaves(variants: Variants, variant: int, output: int, space: _Tree) -> None:
+    for part in range(len(space.value)):
+        margins, was = variants.margins[variant, output + part], space.true_value[part]
+        if variant == 0:
+            for row in range(len(was)):
+                was[row] = space.value[part, np.uint64(lowest_bit(space.possible[row]))]
+                margins[row] += was[row]
+        else:
+            for row in range(len(was)):
+                value = space.value[part, np.uint64(lowest_bit(space.possible[row]))]
+                margins[row] += value - was[row]
