@@ -142,7 +142,7 @@ def _tidy_docstrings(soup: BeautifulSoup) -> None:
         heading.decompose()
     for docstring in soup.select(".doc-object"):
         docstring["lang"] = "en"
-    for parameters in soup.select(".doc ul:has(> li > b)"):
+    for parameters in soup.select(".doc ul:has(.field-body)"):
         parameters.replace_with(_definitions(parameters))
 
 
