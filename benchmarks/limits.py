@@ -15,7 +15,13 @@ from benchmarks.measure import peak_megabytes, seconds
 from benchmarks.races import CALLS
 from benchmarks.workloads import workload
 
-TIMED = "import time\n{before}\nstart = time.perf_counter()\n{timed}\nprint(time.perf_counter() - start)"
+TIMED = """
+import time
+{before}
+start = time.perf_counter()
+{timed}
+print(time.perf_counter() - start)
+"""
 
 
 def _in_new_process(before: str, timed: str, **environment: str) -> float:

@@ -200,7 +200,7 @@ def paths_by_hand(work: Workload, ours: Any) -> Peer:
             (change, (children, tree.feature[splits])), (tree.node_count, tree.n_features)
         )
 
-    def run() -> np.ndarray:
+    def run() -> Any:
         X, trees = work.X.to_numpy(np.float32), work.model.estimators_
         return sum((t.decision_path(X) @ steps(t.tree_)).toarray() for t in trees) / len(trees)
 

@@ -45,7 +45,8 @@ def inlined(function: Callable[..., Any]) -> Any:
     """A helper that is compiled into the kernels that call it."""
     from numba import njit
 
-    return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return njit(**options, **_OPTIONS)(function)
 
 
 @cache

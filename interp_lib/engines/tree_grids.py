@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -46,11 +47,11 @@ class GridWalker:
         total /= self.table.n_rows if weights is None else weights.sum()
         return [self._filled(total, grid)[0] for grid in range(len(self.shapes))]
 
-    def row_margins(self, finish: Callable[[slice, np.ndarray], np.ndarray]) -> Iterator[tuple]:
+    def row_margins(self, finish: Callable[[slice, np.ndarray], Any]) -> Iterator[tuple]:
         """For each block of rows, `finish` of their margins on the one grid: (rows, *shape, k)."""
         blocks = self._blocks(min(BLOCK_ROWS, BLOCK_NUMBERS // (self.n_cells * len(self.bias))))
 
-        def answer(rows: slice) -> tuple[slice, np.ndarray]:
+        def answer(rows: slice) -> tuple[slice, Any]:
             corners = self._corners(rows, length(rows), None, len(blocks))
             return rows, finish(rows, self._filled(corners, 0))
 

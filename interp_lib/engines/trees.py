@@ -97,7 +97,7 @@ class TreeEngine:
                 )
                 yield from map(self._outputs, margins[1:])
 
-    def _averages(self, table: EncodedTable, grids: list[Axes]) -> list[np.ndarray]:
+    def _averages(self, table: EncodedTable, grids: Sequence[Axes]) -> list[np.ndarray]:
         # A link does not add over rows, so each row's margins are needed before the mean.
         is_linear = self.trees.ensemble.link == "identity" or self.job.model.is_raw
         walks = _sharing_walks(grids) if is_linear else [[grid] for grid in grids]
@@ -127,7 +127,7 @@ class TreeEngine:
         return outputs.clip(0, 1) if self.job.model.scale == "probability" else outputs
 
 
-def _sharing_walks(grids: list[Axes]) -> list[list[Axes]]:
+def _sharing_walks(grids: Sequence[Axes]) -> list[list[Axes]]:
     """Runs of one-axis grids with no column in common, each of which takes a single walk."""
     walks: list[list[Axes]] = []
     taken: set[Hashable] = set()

@@ -105,7 +105,7 @@ def _method(scoring: Scoring, offered: list[str], classes: list[Any] | None, y: 
 def _sample_answer(model: Any, table: Table) -> np.ndarray:
     """What a function returns, on rows from all over the table."""
     rows = np.linspace(0, table.n_rows - 1, min(table.n_rows, 1000)).astype(int)
-    return np.asarray(calls_of(model).usual(table.native(rows)))  # type: ignore[misc]
+    return np.asarray(as_model(model).answer(table.native(rows)))
 
 
 def _are_labels(answer: np.ndarray, classes: list[Any]) -> bool:

@@ -1,16 +1,21 @@
 import pickle
-from copy import deepcopy
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.model_selection import KFold
 
 import interp_lib as il
 from tests.promises import loops
 from tests.promises.zoo import case_of
+
+
+def unfitted(model):
+    # scikit-learn cannot clone a CatBoost model that has categories.
+    return type(model)(**model.get_params()) if hasattr(model, "tree_count_") else clone(model)
 
 
 def score(case, X):
@@ -86,7 +91,7 @@ def test_drop_column_starts_from_the_cross_validated_score(case):
         result = il.drop_column_importance(case.model, case.X, case.y, features=[name], cv=folds)
         scores = []
         for train, test in folds.split(case.y):
-            model = deepcopy(case.model).fit(loops.rows_of(case.X, train), case.y[train])
+            model = unfitted(case.model).fit(loops.rows_of(case.X, train), case.y[train])
             scores.append(model.score(loops.rows_of(case.X, test), case.y[test]))
         assert result.baseline == pytest.approx(np.mean(scores))
 

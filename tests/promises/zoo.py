@@ -157,7 +157,7 @@ def _catboost(model, X, y, one_hot):
     if hasattr(model, "predict_proba"):
         y = _classes(y, ["no", "yes"])
         stop = {"eval_set": (X[40:], y[40:]), "early_stopping_rounds": 2}
-        return _classifier(model, X, y, stop, trees=one_hot > 2)
+        return _classifier(model, X, y, stop, trees=one_hot > 2, refits=False)
     return _regressor(model, X, y, trees=one_hot > 2, refits=hasattr(model, "score"))
 
 

@@ -57,14 +57,16 @@ def first_items(count: int, n_items: int) -> np.ndarray:
     return np.packbits(bits, bitorder="little").view("<u8")
 
 
-@intrinsic
-def count_bits(_context: Any, word: Any) -> Any:
+def _population_count(_context: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+count_bits: Any = intrinsic(_population_count)
 
 
 @inlined
 def lowest_bit(word: np.uint64) -> int:
-    return np.int64(count_bits(~word & (word - ONE)))  # type: ignore[return-value]
+    return int(np.int64(count_bits(~word & (word - ONE))))
 
 
 @inlined

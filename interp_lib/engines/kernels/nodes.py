@@ -24,7 +24,7 @@ class Nodes(NamedTuple):
 def nodes_of(ensemble: Ensemble) -> Nodes:
     # One memory layout for every model, so that each kernel is compiled only once.
     arrays = (getattr(ensemble, field) for field in Nodes._fields)
-    return Nodes(*(np.require(array, requirements="CW") for array in arrays))
+    return Nodes(*(np.require(array, requirements=("C", "W")) for array in arrays))
 
 
 @inlined
