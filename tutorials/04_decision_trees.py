@@ -100,6 +100,7 @@ rules.plot(row=flower)
 # so the flower's five questions become two. Every row meets exactly one rule.
 
 # %%
+pd.set_option("display.max_colwidth", None)
 rules.table[["rule", "prediction", "support"]]
 
 # %% tags=["check"]
@@ -114,7 +115,7 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 # Three rules cover 140 of the 150 flowers. The other six exist to get the last ten right. The full
 # table also counts each species in each leaf, and `rules.to_text()` prints the tree as nested text.
 #
-# > **You may say:** the tree calls every flower with a petal of up to 2.45 cm a setosa, and all 50
+# > **You may say:** the tree calls every flower with a petal shorter than 2.45 cm a setosa, and all 50
 # > such training flowers were.
 # >
 # > **You may not say:** our flower is certain to be a versicolor, since its probability is 1.
@@ -132,7 +133,8 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 # %%
 twin = DecisionTreeClassifier(random_state=0).fit(X, y)
 fits = {"seed 42": model, "seed 0": twin}
-importance = pd.DataFrame({k: il.impurity_importance(m).table["mean"] for k, m in fits.items()})
+shares = {name: il.impurity_importance(fit).table["mean"] for name, fit in fits.items()}
+importance = pd.DataFrame(shares)
 importance.round(2)
 
 # %% tags=["check"]
@@ -165,7 +167,8 @@ folds = KFold(5, shuffle=True, random_state=0)
 
 def on_bikes(estimator):
     categories = (OneHotEncoder(), ["season", "holiday", "workingday", "weather"])
-    return make_pipeline(make_column_transformer(categories, remainder=StandardScaler()), estimator)
+    prepare = make_column_transformer(categories, remainder=StandardScaler())
+    return make_pipeline(prepare, estimator)
 
 
 small = on_bikes(DecisionTreeRegressor(max_depth=2, random_state=0)).fit(days, rentals)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from interp_lib.engines.batches import slices
 from interp_lib.engines.kernels.nodes import Nodes, goes_left, nodes_of
 from interp_lib.engines.threads import in_threads, kernel, n_cores
 from interp_lib.trees.ensemble import LEAF
@@ -37,10 +38,8 @@ class Paths:
         """Blocks of rows, each with its contributions as (rows, user's columns, margin columns)."""
         n_rows, sources = len(columns[0]), self.trees.sources
         n_trees, width = self.trees.ensemble.n_trees, len(columns) * len(self.bias)
-        size = max(-(-n_rows // n_cores()), FEWEST_WALKS // n_trees)
-        size = max(
-            1, min(size, MOST_WALKS // n_trees, NUMBERS_IN_A_BLOCK // (width + len(sources)))
-        )
+        for_a_core = max(-(-n_rows // n_cores()), FEWEST_WALKS // n_trees)
+        size = min(for_a_core, MOST_WALKS // n_trees, NUMBERS_IN_A_BLOCK // (width + len(sources)))
 
         def block(rows: slice) -> tuple[slice, np.ndarray]:
             encoded = self.trees.encode_all(column.iloc[rows] for column in columns)
@@ -48,7 +47,7 @@ class Paths:
             _add_steps(self.nodes, encoded, sources, totals)
             return rows, totals
 
-        return in_threads(block, [slice(start, start + size) for start in range(0, n_rows, size)])
+        return in_threads(block, slices(n_rows, size))
 
 
 @kernel

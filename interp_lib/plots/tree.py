@@ -155,7 +155,8 @@ def _write(ax: Any, words: str, **look: Any) -> Any:
 
 
 def _width(texts: Any) -> float:
-    return max(item.get_window_extent().width * 72 / item.figure.dpi for item in texts)
+    # A little is spare, since glyphs are wider at some resolutions.
+    return 1.03 * max(item.get_window_extent().width * 72 / item.figure.dpi for item in texts)
 
 
 def _fit(ax: Any, width: float, top: float, bottom: float, is_ours: bool) -> None:

@@ -138,7 +138,8 @@ def tree_rules(model: Any, X: Any = None, *, tree: int = 0) -> TreeRules:
 
     `to_python()` and `to_sql()` hold thresholds exact to the last float. Text shows the shortest
     number within float32's precision of the threshold, with more digits or another sign
-    wherever a whole number or a value of `X` would otherwise be on the wrong side.
+    wherever a whole number or a value of `X` would otherwise be on the wrong side. For a new
+    value that close to a threshold, such as 2.45 itself below, trust the code or `explain`.
 
     Parameters
     ----------
