@@ -83,6 +83,7 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
     original = next(other for other in edition.originals if other.source == ours.source)
     polish.set_anchors(soup, ours, prose.anchors(original.text))
     config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
+    polish.tidy_data_frames(soup)
     polish.make_scrollable(soup)
     polish.load_first_figure_early(soup)
     polish.make_relative(soup, edition.url(ours))

@@ -18,7 +18,7 @@ from sitegen.pages import Page, has_tag
 
 _MARGIN = 12
 _FIGURE_WIDTH = 1800
-_THUMBNAIL_WIDTH = 480
+_THUMBNAIL_WIDTH = 560
 _THUMBNAIL_LINES = 12
 
 

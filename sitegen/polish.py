@@ -23,15 +23,28 @@ def set_anchors(soup: BeautifulSoup, page: Page, anchors: list[str]) -> None:
         heading["id"] = anchor
 
 
-def make_scrollable(soup: BeautifulSoup) -> None:
-    """Let wide tables and code scroll by themselves, from the keyboard too."""
+def tidy_data_frames(soup: BeautifulSoup) -> None:
+    """Drop pandas' styles, and the second header row that it spends on the index's name."""
     for style in soup.select(".output style"):
         style.decompose()
+    for head in soup.select(".output thead"):
+        rows = [row.select("th") for row in head.select("tr")]
+        if len(rows) != 2 or len(rows[0]) != len(rows[1]):
+            continue
+        pairs = list(zip(*rows, strict=True))
+        if not any(upper.text and lower.text for upper, lower in pairs):
+            for upper, lower in pairs:
+                upper.extend(list(lower.children))
+            head.select("tr")[1].decompose()
+    for empty in soup.select("th:empty"):
+        empty.name = "td"
+
+
+def make_scrollable(soup: BeautifulSoup) -> None:
+    """Let wide tables and code scroll by themselves, from the keyboard too."""
     for table in soup.select("table"):
         table.attrs = {}
         table.wrap(soup.new_tag("div", attrs={"class": "scroll", "tabindex": "0"}))
-    for empty in soup.select("th:empty"):
-        empty.name = "td"
     for code in soup.select(".highlight code"):
         code.attrs.update(tabindex="0", lang="en")
 

@@ -76,7 +76,7 @@ def test_axe_finds_nothing_serious_in_light_or_dark(visit, url):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 850})
         page.wait_for_function("document.getAnimations().length === 0")
-        violations = Axe().run(page).response["violations"]
+        violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
         assert [(scheme, found["id"], found["nodes"][0]["html"]) for found in serious] == []
 
