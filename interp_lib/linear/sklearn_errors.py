@@ -203,7 +203,8 @@ def _allowance(inference: Inference, estimator: Any) -> float:
     if np.isfinite(inference.degrees_of_freedom):
         return 0.02
     # Likelihood solvers stop at a small mean gradient, while the errors shrink with more rows.
-    return float(np.clip(5 * estimator.tol * np.sqrt(inference.n_rows), 0.1, 0.5))
+    outcomes = inference.n_rows * inference.weights.shape[1]
+    return float(np.clip(5 * estimator.tol * np.sqrt(outcomes), 0.1, 0.5))
 
 
 def _least_squares(design: Design, outputs: np.ndarray, y: np.ndarray) -> Optimum:

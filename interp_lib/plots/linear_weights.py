@@ -19,10 +19,14 @@ def draw_weights(summary: LinearSummary, ax: Any, per_sd: bool) -> Any:
     numbers = np.array([_column(summary, name) for name in ("weight", "ci_low", "ci_high")])
     shown, count = _shown_terms(summary, np.abs(_column(summary, "weight_per_sd")))
     numbers = (numbers * inference.spread[:, None] if per_sd else numbers)[:, shown]
+    # The limit keeps odds ratios, and the margins around them, within floating point.
+    numbers = np.exp(numbers.clip(-300, 300)) if is_odds else numbers
     names = [_name(inference.terms[i]) for i in shown]
     panels = row_panels(names, count, summary.equation.output, ax)
     for k, panel in enumerate(panels):
         _intervals(panel, numbers[:, :, k], inference.reasons[shown, k], is_odds)
+    if len(panels) == 1:
+        _write_numbers(panels[0], numbers[0, :, 0])
     kind = "Odds ratio" if is_odds else "Weight"
     unit = " per standard deviation" if per_sd else ""
     interval = f", with {CONFIDENCE:.0%} interval" if np.isfinite(inference.se).any() else ""
@@ -112,8 +116,7 @@ def _name(term: Term) -> str:
 
 
 def _intervals(panel: Any, numbers: np.ndarray, reasons: np.ndarray, is_odds: bool) -> None:
-    # The limit keeps odds ratios, and the margins around them, within floating point.
-    middle, low, high = np.exp(numbers.clip(-300, 300)) if is_odds else numbers
+    middle, low, high = numbers
     neutral, places = float(is_odds), np.arange(len(middle))
     colours = np.where(middle > neutral, style.RED, style.BLUE)
     colours[((low <= neutral) & (neutral <= high)) | (middle == neutral)] = style.MUTED
@@ -125,7 +128,6 @@ def _intervals(panel: Any, numbers: np.ndarray, reasons: np.ndarray, is_odds: bo
     for place in np.flatnonzero(np.isnan(middle)).tolist():
         reason = f" {reasons[place].partition(':')[0]}"
         text.write(panel, neutral, place, reason, va="center", color=style.MUTED, style="italic")
-    _write_numbers(panel, middle)
     if is_odds:
         _plain_log_ticks(panel)
     else:
