@@ -225,7 +225,7 @@ assert scores == sorted(scores)
 # | How much does one more unit add? | [Linear regression](02_linear_regression.py) | [Weights](gallery/weights_with_intervals.py), [effect plot](gallery/effect_plot.py) |
 # | How do the odds change? | [Logistic regression](03_logistic_regression.py) | [Odds ratios](gallery/odds_ratios.py) |
 # | Can I have it as rules? | [Decision trees](04_decision_trees.py) | [As text](gallery/rules_as_text.py), [as SQL](gallery/rules_as_sql.py), [a surrogate tree](gallery/surrogate_tree.py) |
-# | Why this prediction? | [Paths through trees](04_decision_trees.py) | [Waterfall](gallery/waterfall.py), [one row's path](gallery/path_on_tree.py) |
+# | Why this prediction? | [Paths through trees](04_decision_trees.py#one-flowers-path) | [Waterfall](gallery/waterfall.py), [one row's path](gallery/path_on_tree.py) |
 # | Which features matter? | [Permutation importance](05_permutation_importance.py) | [Ranking](gallery/permutation_importance.py), [a noise column](gallery/noise_column.py), [drop a column](gallery/drop_column.py) |
 # | What if features overlap? | [Correlated features](06_correlated_features.py) | [Heat map](gallery/correlation_heat_map.py), [groups](gallery/feature_groups.py) |
 # | Which way does a feature push? | [Partial dependence](07_partial_dependence.py) | [One feature](gallery/one_pdp.py), [all features](gallery/all_features.py), [categories](gallery/categories.py) |

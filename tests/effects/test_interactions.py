@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 
 import interp_lib as il
@@ -140,3 +141,13 @@ def test_asking_for_a_few_groups_at_a_time_changes_nothing(monkeypatch):
 def test_a_hopeless_size_is_refused_before_any_prediction():
     with pytest.raises(ValueError, match="200 features on 500 rows.*features="):
         il.interaction_strength(lambda X: 1 / 0, np.zeros((600, 200)))
+
+
+def test_both_engines_use_the_same_sample():
+    X = normal(300)
+    model = RandomForestRegressor(5, max_depth=4, random_state=0).fit(X, tangled(X))
+    trees, predict = (
+        il.interaction_strength(model, X, max_rows=40, engine=name) for name in ("trees", "predict")
+    )
+    assert_frame_equal(trees.table, predict.table, atol=1e-9, rtol=0)
+    assert_frame_equal(trees.overall, predict.overall, atol=1e-9, rtol=0)
