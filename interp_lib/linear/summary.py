@@ -135,6 +135,9 @@ class LinearSummary(Result):
         shown = numbers.map(_digits).rename_axis(index=[None] * numbers.index.nlevels)
         if "p_value" in shown:
             shown["p_value"] = [_p_value(p) for p in numbers["p_value"]]
+        if "odds_ratio_low" in shown:
+            ends = zip(shown.pop("odds_ratio_low"), shown.pop("odds_ratio_high"), strict=True)
+            shown["its interval"] = [low and f"{low} to {high}" for low, high in ends]
         if "reference" in self.table:
             shown.insert(0, "reference", self.table["reference"])
         return shown
