@@ -1,7 +1,7 @@
 """Partial dependence on one, two or three features."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import prod
 from typing import Any
 
@@ -27,30 +27,17 @@ class PartialDependence(Effect):
 
     share: np.ndarray
     fixed: dict[Hashable, Any] = field(default_factory=dict)
-    is_centered: bool = False
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each cell: the features' values, `prediction` and `share`."""
         keys = [axis.values for axis in self.axes]
-        column = "effect" if self.is_centered else "prediction"
-        return self._tidy(keys, {column: self.values, "share": self.share})
+        return self._tidy(keys, {"prediction": self.values, "share": self.share})
 
     def describe(self) -> str:
         names = ", ".join(map(str, self.features))
         held = "".join(f", with {name} = {value}" for name, value in self.fixed.items())
-        title = "Centred partial dependence" if self.is_centered else "Partial dependence"
-        return f"{title} on {names}{held} ({self._facts()})"
-
-    def centered(self) -> "PartialDependence":
-        """The values less their mean over the rows near the grid, to compare with ALE."""
-        weights = self.share if self.share.any() else np.ones_like(self.share)
-        mean = np.tensordot(weights / weights.sum(), self.values, axes=weights.ndim)
-        return replace(self, values=self.values - mean, is_centered=True)
-
-    @property
-    def _centred(self) -> bool:
-        return self.is_centered
+        return f"Partial dependence on {names}{held} ({self._facts()})"
 
     def _support(self) -> np.ndarray:
         return self.share

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib import ticker
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 
 from interp_lib.inputs.grid import Axis
 from interp_lib.plots import style, text
 from interp_lib.plots.effects import density
-from interp_lib.plots.effects.names import LETTERS_PER_INCH, tick_name
+from interp_lib.plots.effects.names import tick_name
 from interp_lib.plots.effects.ruler import Ruler, on_line, rising, room, spread
 
 MOST_STEPS = 15
@@ -107,7 +108,9 @@ def _redraw(ax: Any, ruler: Ruler) -> None:
 
 
 def _coloured(curves: list[Curve]) -> list[Curve]:
-    unused = iter(style.colours(sum(curve.colour is None for curve in curves)))
+    taken = {to_hex(curve.colour) for curve in curves if curve.colour is not None}
+    wanted = sum(curve.colour is None for curve in curves) + len(taken)
+    unused = (colour for colour in style.colours(wanted) if colour not in taken)
     return [replace(c, colour=next(unused)) if c.colour is None else c for c in curves]
 
 
@@ -130,7 +133,10 @@ def _draw(ax: Any, ruler: Ruler, curve: Curve, offset: float) -> Line2D:
         if curve.supported is not None and not curve.supported[points].all():
             ax.plot(x[points], y, alpha=FADED, gid="faded", **look)
             y = np.where(curve.supported[points], y, np.nan)
-        ax.plot(x[points], y, **look)
+        # The label lets a caller's own ax.legend() find the curve.
+        ax.plot(
+            x[points], y, label=curve.label if points is line or not len(line) else None, **look
+        )
     if curve.band is not None:
         low, high = curve.band
         look = {"color": curve.colour, "alpha": 0.2, "gid": "band"}
@@ -174,7 +180,7 @@ def _draw_densities(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
 
 def _fit(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
     quantities = " / ".join(dict.fromkeys(curve.quantity for curve in curves))
-    text.label(ax, y=text.wrap(quantities, max(24, int(room(ax, "y") * LETTERS_PER_INCH))))
+    text.label(ax, y=text.wrap(quantities, max(24, int(room(ax, "y") * 14))))
     level = curves[0].values[0]
     marks = list(ruler.slots.values()) or list(ruler.line[:1]) * (len(ruler.line) == 1)
     for side in (-0.45, 0.45):

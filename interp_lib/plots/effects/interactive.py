@@ -70,13 +70,13 @@ def _layers(sheet: sheets.Sheet, x: Ruler, y: Ruler) -> list[list[list[float]]]:
 
 def _surface(effect: Effect, x: Ruler, y: Ruler) -> dict[str, Any]:
     colour_map, norm = sheets.colour_scale(effect)
+    quantity = for_plotly(effect._quantity())
     across, up = (_hover_names(ruler) for ruler in (x, y))
     return {
         "x": x.warp.transform(x.mesh()[0]).tolist(),
         "y": y.warp.transform(y.mesh()[0]).tolist(),
-        "hovertext": [[f"{first}<br>{second}" for first in across] for second in up],
-        "hoverinfo": "text+z",
-        "zhoverformat": ".4~g",
+        "text": np.array([[f"{first}<br>{second}" for first in across] for second in up]),
+        "hovertemplate": f"%{{text}}<br>{quantity}: %{{z:.4~g}}<extra></extra>",
         "colorscale": [to_hex(colour) for colour in colour_map(np.linspace(0, 1, 17))],
         "cmin": norm.vmin,
         "cmax": norm.vmax,

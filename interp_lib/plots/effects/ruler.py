@@ -38,8 +38,8 @@ class Ruler:
             kinds = " and ".join(dict.fromkeys(f"{a.name!r} ({_family(a)})" for a in axes))
             raise ValueError(f"{kinds} cannot share one Axes. Give each its own.")
         self.names = dict.fromkeys(str(axis.name) for axis in axes)
-        self.is_date = _family(self.axis) == "dates"
         self.line = np.unique(np.concatenate([axis.numbers[on_line(axis)] for axis in axes]))
+        self.is_date = _family(self.axis) == "dates" and len(self.line) > 0
         self.scale, self.warp = _scale(np.array([]) if self.is_date else self.line)
         levels, self.is_sorted = _levels(axes, heights)
         self.ends = self.warp.transform(self.line[[0, -1]] if len(self.line) else np.zeros(2))
@@ -125,7 +125,7 @@ class Ruler:
         text.label(ax, **{side: self.title(most_levels, most)})
 
     def _zone(self) -> Any:
-        return getattr(self.axis.values.dropna().iloc[0], "tzinfo", None)
+        return getattr(next(iter(self.axis.values.dropna()), None), "tzinfo", None)
 
     def _locator(self, count: int) -> Any:
         if self.is_date:
@@ -135,7 +135,7 @@ class Ruler:
         is_whole = bool((self.line == self.line.round()).all())
         if is_whole and self.axis.discrete and len(self.line) <= 2:
             return ticker.FixedLocator(self.line.tolist())
-        return ticker.MaxNLocator(count + 1, steps=[1, 2, 5, 10], integer=is_whole)
+        return ticker.MaxNLocator(count + 1, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=3)
 
     def _formatter(self, locator: Any) -> Any:
         if self.is_date:

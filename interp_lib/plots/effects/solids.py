@@ -39,9 +39,9 @@ def cube(ax: Any, values: np.ndarray, near: np.ndarray, rulers: list[Ruler], col
     solid = near[np.ix_(*kept)].ravel()
     faces = colours.to_rgba(values[np.ix_(*kept)].ravel())
     faces[~solid, 3] = 0.25
-    size = min(2400 / max(map(len, kept)) ** 2 * (ax.bbox.width / ax.figure.dpi / 3.2), 90)
-    sizes = np.where(solid, size, size / 3)
-    ax.scatter(*dots, c=faces, s=sizes, linewidths=0, depthshade=False)
+    size = min(5200 / max(map(len, kept)) ** 2 * (ax.bbox.width / ax.figure.dpi / 3.2), 160)
+    sizes = np.where(solid, size, size / 6)
+    ax.scatter(*dots, c=faces, s=sizes, edgecolors="white", linewidths=0.3, depthshade=False)
     _frame(ax, rulers, azimuth=-56, height=0.9)
 
 

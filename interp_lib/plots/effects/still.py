@@ -180,7 +180,7 @@ def _solids(effect: Effect, ax: Any, kind: str, fade: bool) -> np.ndarray:
         counts = [len(axis.values) for axis in effect.axes if axis.kind == "category"]
         if max(counts, default=0) > solids.MOST_ALONG_CUBE:
             notes.append(f"The {solids.MOST_ALONG_CUBE} commonest levels")
-        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.06)
+        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.11)
     else:
         sheets.footnote(corner(panels), notes)
     return panels
