@@ -177,7 +177,7 @@ models = {
     "Our boosted trees": model,
 }
 
-fig, axes = plt.subplots(1, 3, figsize=(9, 3.4), sharey=True, layout="constrained")
+fig, axes = plt.subplots(1, 3, figsize=(10, 3.8), sharey=True, layout="constrained")
 for ax, (name, fitted) in zip(axes, models.items(), strict=True):
     il.ice(fitted, X_test, "temp").plot(ax=ax, max_curves=30)
     ax.label_outer()

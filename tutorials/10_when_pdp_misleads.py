@@ -175,13 +175,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 rng = np.random.default_rng(0)
-twins = pd.DataFrame(
-    rng.multivariate_normal([0, 0], [[1, 0.95], [0.95, 1]], 4000), columns=["a", "b"]
-)
+covariance = [[1, 0.95], [0.95, 1]]
+twins = pd.DataFrame(rng.multivariate_normal([0, 0], covariance, 4000), columns=["a", "b"])
 total = twins["a"] + twins["b"] + rng.normal(0, 0.3, 4000)
-polynomial = make_pipeline(PolynomialFeatures(5), LinearRegression()).fit(
-    twins[:2000], total[:2000]
-)
+polynomial = make_pipeline(PolynomialFeatures(5), LinearRegression())
+polynomial.fit(twins[:2000], total[:2000])
 unseen = twins[2000:]
 print(f"R² on held-out rows: {polynomial.score(unseen, total[2000:]):.2f}")
 
@@ -221,12 +219,11 @@ assert np.abs(twin_pdp.values - twin_pdp.grid["a"]).max() > 1.5
 #
 # That is a share of the pair's joint effect, so two features that hardly matter can score highly.
 # The library therefore ranks by `strength`: the root mean square of the bracket, in the units of
-# the prediction.
+# the prediction. It samples 500 rows by default, but for trees we can afford them all.
 
 # %% alt="Bars of interaction strength for the twelve strongest pairs. Latitude with longitude is far ahead, and median income with occupancy is second."
-pairs = il.interaction_strength(model, X_test, max_rows=250)
+pairs = il.interaction_strength(model, X_test, max_rows=None)
 pairs.plot()
-print(pairs.describe())
 
 # %% tags=["check"]
 assert pairs.table.iloc[:2, :2].to_numpy().tolist() == [
@@ -234,6 +231,7 @@ assert pairs.table.iloc[:2, :2].to_numpy().tolist() == [
     ["MedInc", "AveOccup"],
 ]
 assert round(pairs.table["strength"][0], 1) == 0.3
+assert pairs.table["strength"][1] < 1.1 * pairs.table["strength"][2]
 assert pairs.table["strength"][0] > 2 * pairs.table["strength"][1]
 
 # %% [markdown]
@@ -241,8 +239,8 @@ assert pairs.table["strength"][0] > 2 * pairs.table["strength"][1]
 # already drawn that pair, and seen the catch. H is built from partial dependence, so for correlated
 # features it includes some extrapolation too.
 #
-# Next comes income with household size. For two features, ALE removes both main effects and shows
-# the interaction alone.
+# Second, by a whisker, comes income with household size. For two features, ALE removes both main
+# effects and shows the interaction alone.
 
 # %% alt="Left: partial dependence on income and occupancy, highest for high income and small households. Right: the interaction alone, which is positive for high income with small households and negative for high income with large ones."
 pair = ["MedInc", "AveOccup"]
@@ -275,9 +273,8 @@ naive = LinearRegression().fit(days, sunburn)
 
 for method in (il.partial_dependence, il.ale):
     result = method(naive, days, "ice_cream")
-    print(
-        f"{method.__name__}: slope {np.polyfit(result.grid['ice_cream'], result.values, 1)[0]:.1f}"
-    )
+    slope = np.polyfit(result.grid["ice_cream"], result.values, 1)[0]
+    print(f"{method.__name__}: slope {slope:.1f}")
 
 # %% tags=["check"]
 assert round(naive.coef_[0], 1) == 0.9
@@ -326,7 +323,7 @@ assert X_test.corr("spearman")["AveOccup"].drop("AveOccup").abs().max() < 0.3
 # %% tags=["solution"]
 stumps = LGBMRegressor(max_depth=1, n_estimators=300, verbose=-1).fit(X_train, y_train)
 print(f"R² on held-out rows: {stumps.score(X_test, y_test):.2f}")
-il.interaction_strength(stumps, X_test, max_rows=100).table.head(3)
+il.interaction_strength(stumps, X_test).table.head(3)
 
 # %% [markdown] tags=["solution"]
 # A sum of one-feature trees is additive, so even the strongest pair scores 0. The score falls too:

@@ -10,7 +10,7 @@ import interp_lib as il
 
 X, y = il.datasets.load_california()
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.1, random_state=0)
-model = LGBMRegressor(random_state=0, verbose=-1).fit(X_train, y_train)
+model = LGBMRegressor(n_estimators=50, random_state=0, verbose=-1).fit(X_train, y_train)
 
 pdp = il.partial_dependence(model, X_test, "Longitude")
 ale = il.ale(model, X_test, "Longitude", n_bootstrap=200)
