@@ -32,6 +32,7 @@ def seconds_by_trees(job: Job, trees: Outline, question: Question, passes: int) 
         walking = min(n_nodes * (60 + n_rows / 20), 2000 * n_rows * trees.trees)
         is_by_row = question == "curves" or job.model.scale == "probability"
         walking += is_by_row * n_rows * (10 * trees.trees + 10 * passes)
+        walking *= len(job.table.features) if question == "averages_at_rows" else 1
     elif _kernel_for(question, trees) == "leaf_bits":
         walking = (
             n_rows * trees.trees * (0.4 if trees.library == "catboost" else 1.5) * (passes + 8)

@@ -27,12 +27,8 @@ class EncodedTable:
         }
         self._stored = {name: self._store(name, table.column(name)) for name in table.features}
 
-    def encode(self, name: Hashable, values: pd.Series) -> np.ndarray:
-        """Other values of one column, as (its encoded columns, values)."""
-        return self.trees.encode(self.positions[name], values).T
-
     def replacing(self, replaced: Columns) -> "EncodedTable":
-        """This table with a new value for each row in some columns, or one value for all rows."""
+        """This table with other values in some columns. A single value stands for all rows."""
         changed = copy(self)
         changed._stored = dict(self._stored)
         for name in self.positions.keys() & replaced.keys():
@@ -53,12 +49,15 @@ class EncodedTable:
             matrix[lines] = self.column(name, rows)
         return matrix
 
+    def _encode(self, name: Hashable, values: pd.Series) -> np.ndarray:
+        return self.trees.encode(self.positions[name], values).T
+
     def _store(self, name: Hashable, values: pd.Series) -> tuple[np.ndarray, np.ndarray | None]:
         if len(self.lines[name]) <= 2:
-            return self.encode(name, values), None
+            return self._encode(name, values), None
         # None and NaN can be different levels to an encoder, so objects are told apart by type too.
         keys = pd.factorize(values, use_na_sentinel=False)[0] * 2
         if values.dtype == object:
             keys += np.equal(values.to_numpy(), np.array(None))
         _, first, picks = np.unique(keys, return_index=True, return_inverse=True)
-        return self.encode(name, values.take(first)), picks
+        return self._encode(name, values.take(first)), picks

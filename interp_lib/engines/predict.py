@@ -53,8 +53,12 @@ class PredictEngine:
         return self._averages([_Points(grid) for grid in grids])
 
     def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
-        distinct = [distinct_rows(self.table, group) for group in groups]
-        means = self._averages([_Points(points, crossed=False) for points, _ in distinct])
+        distinct = distinct_rows(self.table, groups)
+        settings = [
+            _Points({name: self.table.column(name).take(first) for name in group}, crossed=False)
+            for group, (first, _) in zip(groups, distinct, strict=True)
+        ]
+        means = self._averages(settings)
         return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
 
     def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Margins over grids, from the trees: blocks of rows in, filled grids out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,17 @@ from interp_lib.engines.encoded import EncodedTable
 from interp_lib.engines.kernels import bitsets, boxes
 from interp_lib.engines.kernels.nodes import Nodes, greatest_depth
 from interp_lib.engines.threads import in_threads, n_cores
-from interp_lib.inputs.table import Columns
 
-# A grid's axes. Each sets one or more columns together, to as many values as it has points.
-Axes = Sequence[Columns]
+
+class Points(NamedTuple):
+    """An axis of a grid: it sets these columns together, to their values in each of these rows."""
+
+    table: EncodedTable
+    names: Sequence[Hashable]
+    rows: np.ndarray
+
+
+Axes = Sequence[Points]
 
 BLOCK_ROWS = 8192
 BLOCK_CELLS = 2**20  # of the encoded matrix, at about 60 bytes each once ranked
@@ -30,7 +37,7 @@ class GridWalker:
     ) -> None:
         self.nodes, self.table, self.n_jobs = nodes, table, n_jobs
         self.bias = table.trees.ensemble.bias
-        self.shapes = [tuple(map(_n_points, axes)) for axes in grids]
+        self.shapes = [tuple(len(axis.rows) for axis in axes) for axes in grids]
         self.grids = _encoded_grids(table, grids, np.array(self.shapes))
         self.n_cells = int(self.grids.first_cell[-1])
 
@@ -112,19 +119,15 @@ def _accumulate(array: np.ndarray) -> None:
         array[point] += array[point - 1]
 
 
-def _n_points(axis: Columns) -> int:
-    return len(next(iter(axis.values())))
-
-
 def _encoded_grids(table: EncodedTable, grids: Sequence[Axes], sizes: np.ndarray) -> boxes.Grids:
     n_columns, longest = len(table.trees.sources), int(sizes.max())
     points = np.full((n_columns, longest), np.nan)
     grid_of, axis_of = np.full(n_columns, boxes.NO_GRID), np.zeros(n_columns, np.int64)
     for grid, axes in enumerate(grids):
-        for axis, columns in enumerate(axes):
-            for name in columns.keys() & table.lines.keys():
-                lines, values = table.lines[name], columns[name]
-                points[lines, : len(values)] = table.encode(name, values)
+        for axis, (source, names, rows) in enumerate(axes):
+            for name in filter(table.lines.__contains__, names):
+                lines = table.lines[name]
+                points[lines, : len(rows)] = source.column(name, rows)
                 grid_of[lines], axis_of[lines] = grid, axis
     whole = [np.hstack([bitsets.first_items(size, longest) for size in shape]) for shape in sizes]
     first_cell = np.append(0, np.cumsum(sizes.prod(axis=1)))

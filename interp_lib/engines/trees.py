@@ -10,7 +10,7 @@ from interp_lib.engines.base import Shuffle
 from interp_lib.engines.batches import in_lists, length
 from interp_lib.engines.encoded import EncodedTable
 from interp_lib.engines.kernels.nodes import nodes_of
-from interp_lib.engines.tree_grids import Axes, GridWalker
+from interp_lib.engines.tree_grids import Axes, GridWalker, Points
 from interp_lib.engines.tree_shuffles import shuffled_margins
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.job import Job
@@ -39,25 +39,28 @@ class TreeEngine:
         self.trees = read_trees(job.model.estimator, job.table.native(np.arange(1)))
         self.nodes = nodes_of(self.trees.ensemble)
         self.table = EncodedTable(self.trees, job.table)
-        for name in values.keys() & self.table.lines.keys():
-            self.table.encode(name, values[name].drop_duplicates())
+        self.table.replacing(values)
         check_trees(self.trees, job.model, job.table, values)
 
     def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
-        table, crossed = self.table, [[{name: grid[name]} for name in grid] for grid in grids]
+        held = {}
         if len(grids) == 1:
             # Held columns go into the rows, where they cost nothing.
-            first, *others = grids[0]
-            held = {name: grids[0][name] for name in others if len(grids[0][name]) == 1}
-            table = table.replacing(held)
-            crossed = [[axis for axis in crossed[0] if not axis.keys() & held.keys()]]
-        means = self._averages(table, crossed)
+            held = {name: values for name, values in [*grids[0].items()][1:] if len(values) == 1}
+        crossed = [
+            [self._axis(name, grid[name]) for name in grid if name not in held] for grid in grids
+        ]
+        means = self._averages(self.table.replacing(held), crossed)
         shapes = [map(len, grid.values()) for grid in grids]
         return [mean.reshape(*shape, -1) for mean, shape in zip(means, shapes, strict=True)]
 
     def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
-        distinct = [distinct_rows(self.job.table, group) for group in groups]
-        means = self._averages(self.table, [[points] for points, _ in distinct])
+        distinct = distinct_rows(self.job.table, groups)
+        grids = [
+            [Points(self.table, group, first)]
+            for group, (first, _) in zip(groups, distinct, strict=True)
+        ]
+        means = self._averages(self.table, grids)
         return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
 
     def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:
@@ -69,7 +72,7 @@ class TreeEngine:
         def store(rows: slice, margins: np.ndarray) -> None:
             curves[rows] = self._outputs(margins)
 
-        walker = GridWalker(self.nodes, self.table, [[{name: values}]], self.n_jobs)
+        walker = GridWalker(self.nodes, self.table, [[self._axis(name, values)]], self.n_jobs)
         with progress(self.table.n_rows) as bar:
             for rows, _ in walker.row_margins(store):
                 bar.update(length(rows))
@@ -97,14 +100,20 @@ class TreeEngine:
                 )
                 yield from map(self._outputs, margins[1:])
 
+    def _axis(self, name: Hashable, values: pd.Series) -> Points:
+        return Points(self.table.replacing({name: values}), [name], np.arange(len(values)))
+
     def _averages(self, table: EncodedTable, grids: Sequence[Axes]) -> list[np.ndarray]:
         # A link does not add over rows, so each row's margins are needed before the mean.
         is_linear = self.trees.ensemble.link == "identity" or self.job.model.is_raw
-        walks = _sharing_walks(grids) if is_linear else [[grid] for grid in grids]
+        walks = _sharing_walks(grids) if is_linear else [[which] for which in range(len(grids))]
         average = self._mean_of_margins if is_linear else self._mean_of_outputs
+        means: dict[int, np.ndarray] = {}
         with progress(len(walks) * table.n_rows) as bar:
-            walkers = (GridWalker(self.nodes, table, walk, self.n_jobs) for walk in walks)
-            return [mean for walker in walkers for mean in average(walker, bar.update)]
+            for walk in walks:
+                walker = GridWalker(self.nodes, table, [grids[at] for at in walk], self.n_jobs)
+                means.update(zip(walk, average(walker, bar.update), strict=True))
+        return [means[which] for which in range(len(grids))]
 
     def _mean_of_margins(self, walker: GridWalker, advance: Callable) -> list[np.ndarray]:
         return [self._outputs(mean) for mean in walker.mean_margins(self.job.weights, advance)]
@@ -127,14 +136,16 @@ class TreeEngine:
         return outputs.clip(0, 1) if self.job.model.scale == "probability" else outputs
 
 
-def _sharing_walks(grids: Sequence[Axes]) -> list[list[Axes]]:
-    """Runs of one-axis grids with no column in common, each of which takes a single walk."""
-    walks: list[list[Axes]] = []
-    taken: set[Hashable] = set()
-    for grid in grids:
-        if not walks or len(grid) > 1 or len(walks[-1][0]) > 1 or taken & grid[0].keys():
-            walks.append([])
-            taken = set()
-        walks[-1].append(grid)
-        taken |= grid[0].keys()
-    return walks
+def _sharing_walks(grids: Sequence[Axes]) -> list[list[int]]:
+    """Sort the grids into walks. Those with as many axes and no column in common share one."""
+    walks: list[tuple[list[int], set[Hashable]]] = []
+    for which, grid in enumerate(grids):
+        names = {name for axis in grid for name in axis.names}
+        for members, taken in walks:
+            if taken.isdisjoint(names) and len(grids[members[0]]) == len(grid):
+                members.append(which)
+                taken |= names
+                break
+        else:
+            walks.append(([which], names))
+    return [members for members, _ in walks]

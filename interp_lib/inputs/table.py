@@ -148,14 +148,21 @@ def as_table(X: Any) -> Table:
     )
 
 
-def distinct_rows(table: Table, names: Sequence[Hashable]) -> tuple[Columns, np.ndarray]:
-    """The distinct combinations of these columns' values, in order, and which each row has."""
-    keys = np.zeros(table.n_rows, np.int64)
-    for name in names:
-        codes, levels = levels_of(table.column(name))
-        keys = pd.factorize(keys * (len(levels) + 1) + codes, sort=True)[0]
-    _, first = np.unique(keys, return_index=True)
-    return {name: table.column(name).take(first) for name in names}, keys
+def distinct_rows(
+    table: Table, groups: Sequence[Sequence[Hashable]]
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each group of columns: a row for each of their combinations, and which each row has."""
+    codes = {name: levels_of(table.column(name))[0] + 1 for name in set().union(*groups)}
+    answers = []
+    for group in groups:
+        first = of_row = np.zeros(table.n_rows, np.int64)
+        for name in group:
+            keys = of_row * (table.n_rows + 1) + codes[name]
+            _, first, of_row = np.unique(keys, return_index=True, return_inverse=True)
+            if len(first) == table.n_rows:
+                break
+        answers.append((first, of_row))
+    return answers
 
 
 def _as_array(frame: pd.DataFrame) -> np.ndarray:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.model import Scale
+from interp_lib.inputs.one_row import as_row
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.wrappers import library_of
 from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_of, explanation_of
 from interp_lib.linear.from_sklearn import read_sklearn
 from interp_lib.linear.from_statsmodels import read_statsmodels
 from interp_lib.linear.inference import Inference
-from interp_lib.linear.row import as_row
 from interp_lib.linear.terms import Equation
 from interp_lib.result import Result
 

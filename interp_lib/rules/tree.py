@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from interp_lib.inputs.checks import listed
+from interp_lib.inputs.one_row import as_row
 from interp_lib.inputs.pipeline_steps import as_array
-from interp_lib.linear.row import as_row
 from interp_lib.rules.conditions import Condition, Levels, subject
 
 # Code for a subtree of up to this height reads in the plainest order; see `Tree.for_code`.
