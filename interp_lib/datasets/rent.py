@@ -66,7 +66,10 @@ def load_rent(*, offline: Literal["raise", "simulate"] = "raise") -> tuple[pd.Da
 
 def fetch_rent() -> Path:
     """The path of the real file, with its hash checked; or a ConnectionError."""
-    import pooch
+    with warnings.catch_warnings():
+        # In a notebook, pooch looks for a progress widget that we do not use.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        import pooch
 
     folder = Path(os.environ.get("INTERP_LIB_DATA") or pooch.os_cache("interp_lib")).expanduser()
     # Unlike pooch.retrieve, this needs no write access while the file is there.

@@ -75,7 +75,7 @@ def as_scoring(scoring: Any) -> Scoring:
             "scoring must be one scorer's name, or a callable scorer(model, X, y); "
             f"got {scoring!r}. For several scores, call once for each."
         )
-    elif isfunction(scoring) and scoring.__module__.startswith("sklearn.metrics"):
+    elif isfunction(scoring) and str(scoring.__module__).startswith("sklearn.metrics"):
         raise TypeError(
             f"scoring={scoring.__name__} is a metric of (y_true, y_pred), not a scorer of "
             f"(model, X, y). Pass sklearn.metrics.make_scorer({scoring.__name__}), with "

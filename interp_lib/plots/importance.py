@@ -21,7 +21,9 @@ def plot_importances(results: Mapping[str, "Importance"], ax: Any, top: int) -> 
     means = pd.concat([result.table["mean"] for result in results.values()], axis=1, sort=False)
     shown = _leading(means, check_count("top", top))
     labels = [text.wrap(label, LABEL_WIDTH) for label in shown]
-    row_height = 0.14 + 0.15 * max(label.count("\n") + 1 for label in labels)
+    # Two neighbouring labels share the room between their bars.
+    lines = np.convolve([label.count("\n") + 1 for label in labels], [0.5, 0.5]).max()
+    row_height = 0.14 + 0.15 * max(lines, 1)
     colours = dict(zip(results, style.colours(len(results)), strict=True))
     if len({result.quantity for result in results.values()}) == 1:
         row_height = max(row_height, 0.1 + 0.16 * len(results))
@@ -34,7 +36,7 @@ def plot_importances(results: Mapping[str, "Importance"], ax: Any, top: int) -> 
         first = drawn[0]
         for panel, (name, result) in zip(drawn, results.items(), strict=True):
             _draw_bars(panel, result, shown, 0, 0.66, colours[name])
-            _finish(panel, result, len(shown), title=name, width=30)
+            _finish(panel, result, len(shown), title=name, width=34)
             panel.set_yticks([])
     text.ticks(first.yaxis, range(len(shown)), labels, color=style.INK)
     if len(shown) < len(means):

@@ -317,3 +317,26 @@ def test_a_score_that_does_not_exist_is_an_error(data):
         il.permutation_importance(Ridge().fit(X, y), X, np.c_[y, y])
     with pytest.raises(ValueError, match="needs the model to return probabilities"):
         il.permutation_importance(lambda X: X["a"], X, y > 0, scoring="neg_log_loss")
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "neg_log_loss", "roc_auc", "average_precision"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        RandomForestClassifier(10, random_state=0),
+        GradientBoostingClassifier(n_estimators=3, random_state=0),
+        LGBMClassifier(n_estimators=4, verbose=-1, n_jobs=1),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_ties_break_alike_on_both_engines(data, model, scoring):
+    X, y = data[0], data[1]["two"] == "yes"
+    model.fit(X[:120], y[:120])
+    trees, predict = (
+        il.permutation_importance(
+            model, X[120:], y[120:], scoring=scoring, n_repeats=3, engine=engine
+        )
+        for engine in ("trees", "predict")
+    )
+    assert (trees.engine, predict.engine) == ("trees", "predict")
+    np.testing.assert_allclose(trees.repeats, predict.repeats, atol=1e-9)
