@@ -1,0 +1,37 @@
+# %% [markdown] group="importance" order=3 description="Random numbers show what no importance looks like, and which method can be fooled."
+# # Add a column of noise as a control
+
+# %% alt="Two bar charts for Titanic. Impurity importance ranks the noise column among the top features. Held-out permutation importance puts it near zero."
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import train_test_split
+
+import interp_lib as il
+
+X, y = il.datasets.load_titanic()
+X = pd.get_dummies(X.drop(columns="Embarked"), drop_first=True)
+X["noise"] = np.random.default_rng(0).normal(size=len(X))
+X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
+model = RandomForestClassifier(random_state=0).fit(X_train, y_train)
+
+impurity = il.impurity_importance(model)
+permutation = il.permutation_importance(model, X_test, y_test)
+impurity.compare(permutation).plot()
+plt.show()
+
+# %% tags=["check"]
+assert impurity.table["mean"]["noise"] > 2 * impurity.table["mean"]["Pclass"]
+assert abs(permutation.table["mean"]["noise"]) < 0.012 < 0.04 < permutation.table["mean"]["Pclass"]
+
+# %% [markdown]
+# The noise cannot say who survived, yet impurity importance gives it more than twice the share of
+# the passenger's class. Shuffled on held-out rows, it scores about zero. Doubt any feature that
+# does no better than the noise.
+#
+# **Caveat.** One column of noise is one draw of luck, not a significance test. Try a few seeds
+# before you delete a feature.
+#
+# **For your own model**, add the `noise` column before you split and fit. See [the
+# tutorial](../05_permutation_importance.py#what-the-forest-says-about-itself).

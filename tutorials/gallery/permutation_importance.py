@@ -1,0 +1,56 @@
+# %% [markdown] group="importance" order=1 description="Shuffle each column on held-out rows, and see how far the score falls."
+# # Rank the features
+
+# %% alt="Sorted bars of the drop in R squared for ten features of the diabetes data. bmi and s5 are far ahead of the rest."
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+
+import interp_lib as il
+
+X, y = load_diabetes(return_X_y=True, as_frame=True)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
+model = RandomForestRegressor(50, min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+
+result = il.permutation_importance(model, X_test, y_test)
+print(f"Held-out R²: {result.baseline:.2f}")
+result.plot()
+plt.show()
+
+# %% tags=["sklearn"]
+import matplotlib.pyplot as plt
+import pandas as pd
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import train_test_split
+
+X, y = load_diabetes(return_X_y=True, as_frame=True)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
+model = RandomForestRegressor(50, min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+
+by_sklearn = permutation_importance(model, X_test, y_test, n_repeats=10, random_state=0)
+columns = {"mean": by_sklearn.importances_mean, "std": by_sklearn.importances_std}
+table = pd.DataFrame(columns, index=X.columns).sort_values("mean")
+table.plot.barh(y="mean", xerr="std", legend=False, xlabel="Drop in R² when shuffled")
+plt.show()
+
+# %% tags=["check"]
+import numpy as np
+
+np.testing.assert_allclose(result.table["mean"][X.columns], by_sklearn.importances_mean, atol=1e-9)
+np.testing.assert_allclose(result.table["std"][X.columns], by_sklearn.importances_std, atol=1e-9)
+assert set(result.table.index[:2]) == {"s5", "bmi"}
+assert result.table["mean"].iloc[1] > 4 * result.table["mean"].iloc[2]
+
+# %% [markdown]
+# To predict how diabetes progresses, this forest relies on the body mass index and on the blood
+# measurement `s5`, and hardly on the rest. Each whisker is one standard deviation over ten
+# shuffles. A bar below zero means that shuffling happened to help, so read it as no importance.
+#
+# **Caveat.** Correlated columns can hide each other. Look at [the heat
+# map](correlation_heat_map.py) before you call a feature useless.
+#
+# **For your own model**, replace `model`, `X_test` and `y_test`, with rows that it was not fitted
+# on. See [the tutorial](../05_permutation_importance.py).

@@ -1,0 +1,62 @@
+# %% [markdown] group="importance" order=2 description="A feature that matters only on the training rows is one that the model overfits."
+# # Compare training and held-out rows
+
+# %% alt="Pairs of bars for ten features. On training rows every feature has some importance. Held out, only bmi and s5 keep much of it."
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+
+import interp_lib as il
+
+X, y = load_diabetes(return_X_y=True, as_frame=True)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
+model = RandomForestRegressor(50, min_samples_leaf=1, random_state=0).fit(X_train, y_train)
+
+training = il.permutation_importance(model, X_train, y_train, n_repeats=5)
+held_out = il.permutation_importance(model, X_test, y_test, n_repeats=5)
+print(f"R²: {training.baseline:.2f} on training rows, {held_out.baseline:.2f} held out")
+
+result = training.compare(held_out, labels=["Training rows", "Held out"])
+result.plot()
+plt.show()
+
+# %% tags=["sklearn"]
+import matplotlib.pyplot as plt
+import pandas as pd
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import train_test_split
+
+X, y = load_diabetes(return_X_y=True, as_frame=True)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
+model = RandomForestRegressor(50, min_samples_leaf=1, random_state=0).fit(X_train, y_train)
+
+by_sklearn = pd.DataFrame(index=X.columns)
+for label, rows in {"Training rows": (X_train, y_train), "Held out": (X_test, y_test)}.items():
+    by_sklearn[label] = permutation_importance(model, *rows, random_state=0).importances_mean
+
+by_sklearn.sort_values("Training rows").plot.barh(xlabel="Drop in R² when shuffled")
+plt.show()
+
+# %% tags=["check"]
+import numpy as np
+
+np.testing.assert_allclose(result.table.loc[X.columns], by_sklearn, atol=1e-9)
+seen, unseen = result.table["Training rows"], result.table["Held out"]
+assert (
+    (seen > 0).all()
+    and (seen > unseen).sum() >= 9
+    and set(unseen.index[unseen > 0.05]) == {"s5", "bmi"}
+)
+
+# %% [markdown]
+# On the rows that it was fitted on, the forest seems to need every feature, because it used them
+# all to memorise those rows. Held out, only `bmi` and `s5` keep much importance. The gap within
+# each pair shows where the model overfits.
+#
+# **Caveat.** A small test set makes the held-out bars noisy, by more than their whiskers show.
+#
+# **For your own model**, replace `model` and the two sets of rows. See [how training rows
+# mislead](../05_permutation_importance.py#how-it-misleads-the-training-rows).
