@@ -38,7 +38,9 @@ def fresh_copy(model: Any) -> Any:
 
     if isinstance(model, FrozenEstimator):
         return fresh_copy(model.estimator)
-    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "get_params")):
+    # CatBoost's raw booster has both methods, but takes its settings as one dictionary.
+    is_estimator = hasattr(model, "fit") and hasattr(model, "get_params")
+    if not is_estimator or isinstance(model, type) or type(model).__name__ == "CatBoost":
         raise TypeError(
             "drop_column_importance refits the model, so it needs an estimator with scikit-learn's "
             f"fit and get_params; got {type(model).__name__}. Pass its scikit-learn wrapper, or "

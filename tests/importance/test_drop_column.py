@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from catboost import CatBoostRegressor
+from catboost import CatBoost, CatBoostRegressor
 from lightgbm import LGBMRegressor, early_stopping
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import PCA
@@ -156,6 +156,9 @@ def test_a_model_without_a_seed_gives_the_same_numbers_in_parallel(data):
     pd.testing.assert_frame_equal(serial.repeats, parallel.repeats)
 
 
-def test_a_model_that_cannot_be_refitted_is_told_what_to_call(data):
+@pytest.mark.parametrize(
+    "model", [np.sum, CatBoost({"depth": 2}), Ridge], ids=["function", "raw", "class"]
+)
+def test_a_model_that_cannot_be_refitted_is_told_what_to_call(data, model):
     with pytest.raises(TypeError, match="permutation_importance"):
-        il.drop_column_importance(lambda X: X["a"], data[0], data[1]["number"])
+        il.drop_column_importance(model, data[0], data[1]["number"])
