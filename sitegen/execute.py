@@ -30,7 +30,7 @@ def execute(page: Page, *, any_version: bool = False) -> Page:
     """The page with its outputs. `any_version` accepts those of an older library, for drafts."""
     if not page.code_cells:
         return page
-    entry = _cache_entry(page, _uses_rent(page) and rent_is_simulated())
+    entry = _cache_folder(page, _uses_rent(page) and rent_is_simulated()) / _cache_name(page)
     if any_version and not entry.exists():
         entry = next(entry.parent.glob(f"{entry.name.split('-')[0]}-*.json"), entry)
     if not entry.exists():
@@ -41,10 +41,10 @@ def execute(page: Page, *, any_version: bool = False) -> Page:
 
 def run(page: Page) -> Page:
     """Run the page whatever the cache holds, and store its outputs."""
-    start = time.perf_counter()
+    start, name = time.perf_counter(), _cache_name(page)
     outputs, simulated = kernel.run_in_kernel(page)
     print(f"Ran {page.source} in {time.perf_counter() - start:.1f} s", flush=True)
-    entry = _cache_entry(page, simulated)
+    entry = _cache_folder(page, simulated) / name
     entry.parent.mkdir(parents=True, exist_ok=True)
     for old in entry.parent.glob("*.json"):
         old.unlink(missing_ok=True)
@@ -69,8 +69,13 @@ def _uses_rent(page: Page) -> bool:
     return any("load_rent" in cell.source for cell in page.code_cells)
 
 
-def _cache_entry(page: Page, simulated: bool) -> Path:
-    """Named by the code, and by all else that the outputs depend on. Prose plays no part."""
+def _cache_folder(page: Page, simulated: bool) -> Path:
+    source, data = page.source, "simulated" if simulated else "real"
+    return source.root / ".cache" / "outputs" / data / source.kind / source.name
+
+
+def _cache_name(page: Page) -> str:
+    """A hash of the code, and one of all else that the outputs depend on. Prose plays no part."""
     root = page.source.root
     code = json.dumps([[cell.source, has_tag(cell, "warns")] for cell in page.code_cells])
     library = [
@@ -79,9 +84,7 @@ def _cache_entry(page: Page, simulated: bool) -> Path:
         if path.is_file() and "__pycache__" not in path.parts
     ]
     files = [*library, root / "requirements.lock", Path(kernel.__file__)]
-    name = f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.json"
-    data = "simulated" if simulated else "real"
-    return root / ".cache" / "outputs" / data / page.source.kind / page.source.name / name
+    return f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.json"
 
 
 def _digest(parts: list[bytes]) -> str:

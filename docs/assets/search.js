@@ -85,7 +85,7 @@ function element(tag, className, ...children) {
 function resultFor(page, terms) {
   const matched = (text) => terms.filter((term) => count(fold(text), term)).length;
   const fit = (section) => matched(section.title) * 2 + matched(section.text);
-  const onTop = matched(`${page.title} ${page.keywords} ${page.description}`) === terms.length;
+  const onTop = page.kind === "recipe" || matched(`${page.title} ${page.keywords} ${page.description}`) === terms.length;
   const section = onTop ? null : page.sections.reduce((a, b) => (fit(b) > fit(a) ? b : a));
   const any = new RegExp(`(${terms.map((term) => term.source).join("|")})`, "i");
   const start = Math.max(0, (section?.text.search(any) ?? 0) - 30);

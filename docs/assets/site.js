@@ -46,18 +46,29 @@ function loadPlotly() {
   });
 }
 
+// plotly's slider takes no keys of its own.
+function moveSlider({ key, currentTarget: plot }) {
+  const slider = plot.layout?.sliders?.[0];
+  const active = (slider?.active ?? 0) + { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const step = slider?.steps[active];
+  if (!step) return;
+  Plotly[step.method ?? "restyle"](plot, ...step.args);
+  Plotly.relayout(plot, { "sliders[0].active": active });
+}
+
 for (const button of document.querySelectorAll("[data-figure]")) {
   button.addEventListener("click", async () => {
     button.disabled = true;
     try {
       const [response] = await Promise.all([fetch(button.dataset.figure), loadPlotly()]);
       const figure = await response.json();
-      const plot = Object.assign(document.createElement("div"), { className: "plot", role: "group", tabIndex: -1 });
+      const plot = Object.assign(document.createElement("div"), { className: "plot", role: "group", tabIndex: 0 });
       plot.ariaLabel = button.parentElement.querySelector("img").alt;
       button.parentElement.replaceChildren(plot);
+      plot.addEventListener("keydown", moveSlider);
       plot.focus({ preventScroll: true });
       const layout = { ...figure.layout, width: undefined, height: undefined, autosize: true };
-      await Plotly.newPlot(plot, { ...figure, layout, config: { responsive: true, displaylogo: false } });
+      await Plotly.newPlot(plot, { ...figure, layout, config: { responsive: true, displayModeBar: false } });
     } catch {
       Object.assign(button, { disabled: false, textContent: labels.failed });
     }

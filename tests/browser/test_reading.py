@@ -57,11 +57,12 @@ def test_plotly_loads_on_demand_and_the_slider_moves_the_surface(visit, url):
         buttons.first.click()
     plot = page.locator(".plot:has(.slider-rail-touch-rect)").first
     shown = "plot => JSON.stringify(plot._fullData.filter(t => t.visible === true).map(t => t.z))"
-    before = plot.evaluate(shown)
-    plot.locator(".slider-rail-touch-rect").click(position={"x": 300, "y": 10})
-    page.wait_for_function(
-        f"([plot, before]) => ({shown})(plot) !== before", arg=[plot.element_handle(), before]
-    )
+    moved = f"([plot, before]) => ({shown})(plot) !== before"
+    rail = plot.locator(".slider-rail-touch-rect")
+    for move in [lambda: rail.click(position={"x": 30, "y": 10}), lambda: plot.press("ArrowRight")]:
+        before = plot.evaluate(shown)
+        move()
+        page.wait_for_function(moved, arg=[plot.element_handle(), before])
     expect(plot.locator(".no-webgl")).to_have_count(0)
 
 
