@@ -34,6 +34,7 @@ def test_without_a_font_a_figure_gives_one_hint(ax, monkeypatch):
 
 
 def test_the_wheels_font_is_used_when_the_system_has_none():
+    pytest.importorskip("noto_cjk_sans_otc")
     code = """
 import io
 from matplotlib.font_manager import fontManager

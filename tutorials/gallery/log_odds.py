@@ -1,0 +1,39 @@
+# %% [markdown] group="effects" order=6 description="Draw a classifier's effect on both scales: probability for readers, log-odds for the model's own shape."
+# # Compare log-odds with probability
+
+# %% alt="Two panels against temperature. The probability of a busy day follows an S-shaped curve. The log-odds follow a straight line."
+import matplotlib.pyplot as plt
+from sklearn.linear_model import LogisticRegression
+
+import interp_lib as il
+
+days, rentals = il.datasets.load_bike()
+X, is_busy = days[["temp", "hum", "windspeed"]], rentals > 4000
+model = LogisticRegression().fit(X, is_busy)
+
+probability = il.partial_dependence(model, X, "temp")
+log_odds = il.partial_dependence(model, X, "temp", response="raw")
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3.6), layout="constrained")
+probability.plot(left)
+log_odds.plot(right)
+plt.show()
+
+# %% tags=["check"]
+import numpy as np
+
+slopes = np.diff(log_odds.values) / np.diff(log_odds.grid["temp"])
+np.testing.assert_allclose(slopes, model.coef_[0, 0])
+assert np.diff(probability.values)[-1] < np.diff(probability.values).max() / 3
+
+# %% [markdown]
+# On the left, warmth seems to matter less on hot days. On the right, the same logistic regression
+# is a straight line, whose slope is its weight for `temp`. The flattening comes only from
+# probability having a ceiling of 1.
+#
+# **Caveat.** Each scale is averaged by itself, so converting the mean log-odds does not give the
+# mean probability.
+#
+# **For your own model**, replace `model`, `X` and `"temp"`. `response="raw"` suits models that have
+# a margin, such as logistic regression and boosted trees. See [logistic
+# regression](../03_logistic_regression.py).

@@ -1,0 +1,36 @@
+# %% [markdown] group="together" order=6 description="Draw a surface over two features, with a third set to one value in every row."
+# # Hold a third feature at a value
+
+# %% alt="Two surfaces of predicted house value over income and household size, for houses aged 10 and 50 years. The second is higher where households are small."
+import matplotlib.pyplot as plt
+from lightgbm import LGBMRegressor
+
+import interp_lib as il
+
+X, y = il.datasets.load_california()
+model = LGBMRegressor(verbose=-1).fit(X, y)
+
+fig, axes = plt.subplots(1, 2, figsize=(9, 4.2), subplot_kw={"projection": "3d"})
+for ax, age in zip(axes, [10, 50], strict=True):
+    result = il.partial_dependence(model, X, ["MedInc", "AveOccup"], fixed={"HouseAge": age})
+    result.plot(ax, kind="surface")
+    ax.set_zlim(1, 4.5)  # the same heights in both
+plt.show()
+
+# %% tags=["check"]
+young = il.partial_dependence(model, X, ["MedInc", "AveOccup"], fixed={"HouseAge": 10})
+gain = result.values - young.values
+assert gain[:, 0].mean() > 2 * abs(gain[:, -1].mean())
+assert young.values.min() > 1 and result.values.max() < 4.5
+
+# %% [markdown]
+# `fixed=` gives every district the same house age, while the remaining features keep their real
+# values and are averaged over. With old houses, the surface is higher along the edge of small
+# households. Compare heights here, since each surface has its own colours.
+#
+# **Caveat.** Fading looks only at the two plotted features. It will not warn you if the fixed value
+# is itself rare or impossible.
+#
+# **For your own model**, replace `model`, `X`, the names and the ages, and adjust `set_zlim`.
+# `fixed=` can hold several columns, categories included. See [from 2D to
+# 3D](../09_from_2d_to_3d.py).
