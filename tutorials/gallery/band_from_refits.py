@@ -11,7 +11,7 @@ from sklearn.utils import resample
 import interp_lib as il
 
 X, y = il.datasets.load_bike()
-model = LGBMRegressor(num_leaves=8, verbose=-1).fit(X, y)
+model = LGBMRegressor(n_estimators=50, num_leaves=8, verbose=-1).fit(X, y)
 result = il.partial_dependence(model, X, "hum", grid=25)
 
 curves = []

@@ -180,7 +180,8 @@ def _draw_densities(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
 
 def _fit(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
     quantities = " / ".join(dict.fromkeys(curve.quantity for curve in curves))
-    text.label(ax, y=text.wrap(quantities, max(24, int(room(ax, "y") * 14))))
+    # The strip and the x labels take about half an inch of the height.
+    text.label(ax, y=text.wrap(quantities, max(20, int((room(ax, "y") - 0.55) * 16.5))))
     level = curves[0].values[0]
     marks = list(ruler.slots.values()) or list(ruler.line[:1]) * (len(ruler.line) == 1)
     for side in (-0.45, 0.45):

@@ -1,6 +1,7 @@
 """Where a feature's values go along one side of a plot, and how they are named."""
 
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil, floor, log10
 from typing import Any
 
@@ -112,10 +113,13 @@ class Ruler:
         count, most_levels = int(np.clip(inches * 1.7, 4, 8)), max(3, int(inches * LINES_PER_INCH))
         if self.is_date:
             axis.axis_date(self._zone())
+        elif side == "x":
+            count = self._count_that_fits(count, inches)
         if self.slots or self.scale["value"] != "linear" or len(self.line) == 1:
             positions, labels = self.ticks(count - bool(self.slots), most_levels)
             if len(self.line):
-                text.ticks(axis, positions, labels)
+                clear = self._clear_of_slots(positions, labels, inches if side == "x" else 99)
+                text.ticks(axis, positions[clear], list(compress(labels, clear)))
             else:
                 name_levels(axis, positions, labels, inches)
         else:
@@ -123,6 +127,25 @@ class Ruler:
             axis.set_major_formatter(self._formatter(locator))
         most = max(20, int(inches * LETTERS_PER_INCH))
         text.label(ax, **{side: self.title(most_levels, most)})
+
+    def _count_that_fits(self, count: int, inches: float) -> int:
+        """Fewer ticks, if their numbers are long."""
+        letters = max(map(len, self._line_ticks(count)[1]), default=0) + 2
+        return int(np.clip(inches * LETTERS_PER_INCH / letters - 1, 2, count))
+
+    def _clear_of_slots(self, positions: np.ndarray, labels: list[str], inches: float) -> Any:
+        """Which ticks to keep: not those whose number would run into "missing"."""
+        if not self.slots or len(self.line) < 2:
+            return np.ones(len(labels), dtype=bool)
+        steps = (self.ends[1] + self.step - self.warp.transform(positions)) / self.step
+        letters = np.array([max(map(len, words.split("\n"))) for words in labels])
+        needed = (letters + len("missing") + 1) / 2 / LETTERS_PER_INCH
+        gaps = steps * inches / 8.8
+        clear = gaps > needed
+        # Two long numbers can still meet on a line that shares its room with a slot.
+        if (-np.diff(gaps[clear]) < (letters[clear][1:] + 1) / LETTERS_PER_INCH).any():
+            clear[1::2] = False
+        return clear | (steps < 0.5)
 
     def _zone(self) -> Any:
         return getattr(next(iter(self.axis.values.dropna()), None), "tzinfo", None)
@@ -135,7 +158,9 @@ class Ruler:
         is_whole = bool((self.line == self.line.round()).all())
         if is_whole and self.axis.discrete and len(self.line) <= 2:
             return ticker.FixedLocator(self.line.tolist())
-        return ticker.MaxNLocator(count + 1, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=3)
+        return ticker.MaxNLocator(
+            count + 1, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2 + (count > 3)
+        )
 
     def _formatter(self, locator: Any) -> Any:
         if self.is_date:

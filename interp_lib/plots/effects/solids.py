@@ -26,7 +26,7 @@ def surface(ax: Any, sheet: Sheet, x: Ruler, y: Ruler, colours: Any, quantity: s
     ax.add_collection3d(Poly3DCollection(corners[whole], **look))
     ax.set(xlim=plane[0][0, [0, -1]], ylim=plane[1][[0, -1], 0])
     ax.set_zlim(colours.norm.vmin, colours.norm.vmax)
-    ax.locator_params(axis="z", nbins=5)
+    ax.locator_params(axis="z", nbins=6, min_n_ticks=3)
     text.label(ax, z=text.wrap(quantity, 32, 2))
     _frame(ax, [x, y], azimuth=facing(sheet.values, x, y), height=0.72)
 

@@ -240,3 +240,19 @@ def test_the_callers_own_legend_finds_each_labelled_curve_once(model, X):
     handles, labels = ax.get_legend_handles_labels()
     assert labels == ["first", "second"]
     assert handles[0].get_color() != handles[1].get_color()
+
+
+@pytest.mark.parametrize("has_gaps", [False, True])
+def test_numbers_of_any_size_do_not_collide_in_small_panels(has_gaps):
+    rng = np.random.default_rng(0)
+    ends = 10.0 ** np.arange(-4, 12) * rng.uniform(1, 10, 16)
+    X = pd.DataFrame(rng.uniform(0.2, 1, (99, 16)) * ends * rng.choice([-1, 1], 16))
+    X.iloc[0] = np.nan if has_gaps else X.iloc[0]
+    panels = il.main_effects(lambda X: np.zeros(len(X)), X, grid=3).plot()
+    panels[0].figure.draw_without_rendering()
+    for ax in panels:
+        low, high = ax.get_xlim()
+        labels = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high]
+        boxes = [label.get_window_extent() for label in labels]
+        assert len(boxes) >= 2
+        assert not any(a.overlaps(b) for a, b in itertools.pairwise(boxes)), labels
