@@ -21,10 +21,11 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.tree import export_text, plot_tree
 
 import interp_lib as il
+from benchmarks.measure import seconds
 from benchmarks.workloads import Workload
 
-# Past this many predicted rows, scikit-learn gets a part of the grid and its time is scaled up.
-MOST_PREDICTIONS = 2_000_000
+# Where it would take longer, scikit-learn gets a part of the work and its time is scaled up.
+MOST_SECONDS = 3
 FOLDS = KFold(5, shuffle=True, random_state=0)
 
 
@@ -34,6 +35,10 @@ class Peer:
     run: Callable[[], Any]
     expected: Callable[[], Any] | None = None  # our numbers, to compare with its answer
     scale: float = 1.0
+
+
+def _affordable_passes(work: Workload) -> float:
+    return MOST_SECONDS / seconds(lambda: work.model.predict(work.X))[0]
 
 
 def _brute(work: Workload, grid: dict, kind: str = "average") -> np.ndarray:
@@ -66,7 +71,7 @@ def sklearn_effects(work: Workload, ours: Any) -> Peer:
     effects = list(ours.values()) if callable(ours.values) else [ours]
     sizes = [[len(values) for values in effect.grid.values()] for effect in effects]
     n_cells = sum(map(prod, sizes))
-    step = int(np.ceil((n_cells * len(work.X) / MOST_PREDICTIONS) ** (1 / len(sizes[0]))))
+    step = int(np.ceil((n_cells / _affordable_passes(work)) ** (1 / len(sizes[0]))))
     grids = [{name: values[::step] for name, values in e.grid.items()} for e in effects]
     part = (slice(None, None, step),) * len(sizes[0])
     return Peer(
@@ -103,8 +108,7 @@ def sklearn_display(work: Workload, ours: Any) -> Peer:
 
 
 def sklearn_permutation(work: Workload, ours: Any) -> Peer:
-    n_predictions = 10 * len(work.X) * work.X.shape[1]
-    repeats = int(np.clip(20 * MOST_PREDICTIONS // n_predictions, 1, 10))
+    repeats = int(np.clip(2 * _affordable_passes(work) // work.X.shape[1], 1, 10))
 
     def run() -> np.ndarray:
         return inspection.permutation_importance(

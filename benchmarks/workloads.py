@@ -64,7 +64,7 @@ def _named(X: np.ndarray, y: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
 def _titanic() -> Workload:
     X, y = il.datasets.load_titanic()
     numbers = ["Pclass", "Age", "SibSp", "Parch", "Fare"]
-    X = X.astype(dict.fromkeys(numbers, float))[[*numbers, "Sex"]]
+    X = X.astype(dict.fromkeys(numbers, float) | {"Sex": object})[[*numbers, "Sex"]]
     columns = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), numbers), (OneHotEncoder(), ["Sex"])
     )

@@ -6,10 +6,8 @@ from copy import copy
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.table import Columns, Table
+from interp_lib.inputs.table import Columns, Rows, Table
 from interp_lib.trees.model import TreeModel
-
-Rows = np.ndarray | slice
 
 
 class EncodedTable:

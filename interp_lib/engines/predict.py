@@ -12,13 +12,14 @@ from interp_lib.engines.base import Shuffle
 from interp_lib.engines.batches import in_lists, length, positions, slices
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.job import Job
-from interp_lib.inputs.table import Columns, distinct_rows
+from interp_lib.inputs.table import Columns, Rows, distinct_rows
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
-BATCH_ROWS = 2**16
+BATCH_ROWS = 2**18
 BATCH_CELLS = 2**22
 # Copies of a table are stacked only as far as the processor's cache holds them.
+STACKED_ROWS = 2**16
 STACKED_CELLS = 2**19
 
 
@@ -37,7 +38,7 @@ class _Points:
     def repeated(self, points: np.ndarray, times: int) -> Columns:
         picks = np.unravel_index(points, self.shape) * (1 if self.crossed else len(self.columns))
         return {
-            name: values.take(np.tile(pick, times))
+            name: _taken(values, np.tile(pick, times))
             for (name, values), pick in zip(self.columns.items(), picks, strict=True)
         }
 
@@ -48,6 +49,8 @@ class PredictEngine:
     def __init__(self, job: Job, n_jobs: int | None = None) -> None:
         self.job, self.table, self.n_jobs = job, job.table, n_jobs
         self.batch_rows = max(1, min(BATCH_ROWS, BATCH_CELLS // len(job.table.features)))
+        stacked = min(self.batch_rows, STACKED_ROWS, STACKED_CELLS // len(job.table.features))
+        self.copies = max(1, stacked // job.table.n_rows)
 
     def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
         return self._averages([_Points(grid) for grid in grids])
@@ -73,30 +76,31 @@ class PredictEngine:
 
     def outputs(self, replaced: Columns) -> np.ndarray:
         batches = (
-            self.table.native(rows, {name: new.take(rows) for name, new in replaced.items()})
-            for rows in map(positions, slices(self.table.n_rows, self.batch_rows))
+            self.table.native(rows, {name: new.iloc[rows] for name, new in replaced.items()})
+            for rows in slices(self.table.n_rows, self.batch_rows)
         )
         return np.concatenate(list(self._predict(batches, self.table.n_rows)))
 
     def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
         n_rows = self.table.n_rows
-        together = min(self.batch_rows, STACKED_CELLS // len(self.table.features)) // n_rows
         blocks = slices(n_rows, self.batch_rows)
         batches = (
-            self._shuffled_batch(several, positions(block))
-            for several in in_lists(shuffles, together)
+            self._shuffled_batch(several, block)
+            for several in in_lists(shuffles, self.copies)
             for block in blocks
         )
         for parts in in_lists(self._predict(batches, count * n_rows), len(blocks)):
             outputs = np.concatenate(parts)
             yield from outputs.reshape(n_rows, -1, outputs.shape[-1]).swapaxes(0, 1)
 
-    def _shuffled_batch(self, shuffles: list[Shuffle], rows: np.ndarray) -> Any:
+    def _shuffled_batch(self, shuffles: list[Shuffle], rows: slice) -> Any:
         replaced = {}
         for name in dict.fromkeys(name for names, _ in shuffles for name in names):
-            donors = [order[rows] if name in names else rows for names, order in shuffles]
-            replaced[name] = self.table.column(name).take(np.column_stack(donors).ravel())
-        return self.table.native(np.repeat(rows, len(shuffles)), replaced)
+            donors = [
+                order[rows] if name in names else positions(rows) for names, order in shuffles
+            ]
+            replaced[name] = _taken(self.table.column(name), np.column_stack(donors).ravel())
+        return self.table.native(_each_repeated(rows, len(shuffles)), replaced)
 
     def _averages(self, settings: list[_Points]) -> list[np.ndarray]:
         shares = self.job.shares
@@ -118,13 +122,13 @@ class PredictEngine:
 
         def plan() -> Iterator[tuple[int, slice, slice]]:
             for which, size in enumerate(sizes):
-                for points in slices(size, self.batch_rows):
-                    for rows in slices(n_rows, self.batch_rows // length(points)):
+                for points in slices(size, self.copies):
+                    for rows in slices(n_rows, self.batch_rows):
                         yield which, rows, points
 
         batches = (
             self.table.native(
-                np.repeat(positions(rows), length(points)),
+                _each_repeated(rows, length(points)),
                 settings[which].repeated(positions(points), length(rows)),
             )
             for which, rows, points in plan()
@@ -142,3 +146,14 @@ class PredictEngine:
             for outputs in parallel(delayed(self.job.model.outputs)(batch) for batch in batches):
                 bar.update(len(outputs))
                 yield outputs
+
+
+def _each_repeated(rows: slice, times: int) -> Rows:
+    return rows if times == 1 else np.repeat(positions(rows), times)
+
+
+def _taken(values: pd.Series, picks: np.ndarray) -> pd.Series:
+    """`Series.take`, at a third of the cost: it gathers no index."""
+    is_plain = isinstance(values.dtype, np.dtype)
+    array = values.to_numpy() if is_plain else values.array
+    return pd.Series(array.take(picks), dtype=values.dtype, name=values.name, copy=False)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from narwhals.dependencies import is_polars_dataframe
 
-from interp_lib.inputs.table import Columns, Table
+from interp_lib.inputs.table import Columns, Rows, Table
 
 __all__ = ["PolarsTable", "is_polars_dataframe"]
 
@@ -23,7 +23,7 @@ class PolarsTable(Table):
     def _rows(self, rows: np.ndarray) -> Any:
         return self.data[rows]
 
-    def _batch(self, rows: np.ndarray, replaced: Columns) -> Any:
+    def _batch(self, rows: Rows, replaced: Columns) -> Any:
         new = [_to_polars(values, self.data[name]) for name, values in replaced.items()]
         return self.data[rows, self.features].with_columns(new).to_native()
 

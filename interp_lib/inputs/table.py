@@ -14,6 +14,7 @@ from interp_lib.inputs.checks import listed, unknown_name
 from interp_lib.inputs.values import levels_of
 
 Columns = Mapping[Hashable, pd.Series]
+Rows = np.ndarray | slice
 
 
 class Table(ABC):
@@ -51,12 +52,12 @@ class Table(ABC):
     def _rows(self, rows: np.ndarray) -> Any: ...
 
     @abstractmethod
-    def _batch(self, rows: np.ndarray, replaced: Columns) -> Any: ...
+    def _batch(self, rows: Rows, replaced: Columns) -> Any: ...
 
-    def native(self, rows: np.ndarray | None = None, replaced: Columns | None = None) -> Any:
+    def native(self, rows: Rows | None = None, replaced: Columns | None = None) -> Any:
         """The model's input for these row positions; `replaced` has a value for each of them."""
         used = {name: new for name, new in (replaced or {}).items() if name in self.features}
-        return self._batch(np.arange(self.n_rows) if rows is None else rows, used)
+        return self._batch(slice(None) if rows is None else rows, used)
 
     def take(self, rows: np.ndarray) -> Self:
         part = copy(self)
@@ -97,12 +98,16 @@ class PandasTable(Table):
     def _rows(self, rows: np.ndarray) -> pd.DataFrame:
         return self.data.take(rows).reset_index(drop=True)
 
-    def _batch(self, rows: np.ndarray, replaced: Columns) -> Any:
+    def _batch(self, rows: Rows, replaced: Columns) -> Any:
         frame = self.data if self.features == self.names else self.data[self.features]
-        batch = frame.take(rows)
-        batch.index = pd.RangeIndex(len(rows))
+        batch = frame.iloc[rows].copy() if isinstance(rows, slice) else frame.take(rows)
+        batch.index = pd.RangeIndex(len(batch))
         for name, values in replaced.items():
-            batch[name] = values.set_axis(batch.index)
+            if values.dtype == np.float64 == frame[name].dtype:
+                # In place, the frame stays one block, which a model can read without a copy.
+                batch.iloc[:, self.features.index(name)] = values.to_numpy()
+            else:
+                batch[name] = values.set_axis(batch.index)
         return _as_array(batch) if self.gives_arrays else batch
 
 
@@ -120,12 +125,16 @@ class ArrayTable(Table):
         return inferred if is_number else pd.Series(values, name=name, dtype=object)
 
     def _rows(self, rows: np.ndarray) -> np.ndarray:
+        # `take` is the quickest gather, but copies an array that is not in row order first.
+        if self.data.T.flags.c_contiguous:
+            return self.data.T.take(rows, axis=1).T
         return self.data.take(rows, axis=0) if self.data.flags.c_contiguous else self.data[rows]
 
-    def _batch(self, rows: np.ndarray, replaced: Columns) -> np.ndarray:
+    def _batch(self, rows: Rows, replaced: Columns) -> np.ndarray:
         arrays = {self.names.index(name): new.to_numpy() for name, new in replaced.items()}
         dtype = np.result_type(self.data, *arrays.values())
-        batch = self._rows(rows).astype(dtype, copy=False)
+        batch = self.data[rows] if isinstance(rows, slice) else self._rows(rows)
+        batch = batch.astype(dtype, copy=isinstance(rows, slice))
         for position, values in arrays.items():
             batch[:, position] = values
         return batch
