@@ -41,8 +41,9 @@ assert 0.87 < model.score(X_test, y_test) < 0.92
 assert model.booster_.num_trees() == 100
 
 # %% [markdown]
-# It accounts for about 90% of the variance on days that it has not seen. It is also a sum of 100
-# trees, which nobody can read. So we will question it instead.
+# R² is 1 for perfect predictions, and 0 for always guessing the mean. Our model accounts for about
+# 90% of the variance on days that it has not seen. It is also a sum of 100 trees, which nobody can
+# read. So we will question it instead.
 #
 # ## Which features?
 #
@@ -62,7 +63,8 @@ assert ranked.iloc[:3].sum() > 0.9 * ranked.sum() and ranked.index[3] == "windsp
 
 # %% [markdown]
 # Three features do nearly all the work: the date, the temperature and the humidity. The model never
-# uses `holiday` at all. But a bar has no direction. Temperature matters; is warmer better?
+# uses `holiday` at all. The thin whiskers show how much the result varies between shuffles. But a
+# bar has no direction. Temperature matters; is warmer better?
 #
 # ## Which way?
 #
@@ -74,8 +76,8 @@ for temp in [5, 15, 25, 32]:
     print(f"{temp:>2} °C: {model.predict(X_test.assign(temp=temp)).mean():,.0f} rentals")
 
 # %% [markdown]
-# Join such averages up and you have a **partial dependence plot**. Here is one for each of our three
-# features, on a shared scale. The grey strips show where the data lie.
+# Join such averages up and you have a **partial dependence plot** (PDP). Here is one for each of
+# our three features, on a shared scale. The grey strips show where the data lie.
 
 # %% tags=["preview"] alt="Three partial dependence curves. Predicted rentals climb with the date, rise with temperature until the low twenties and then fall, and fall with humidity."
 effects = il.main_effects(model, X_test, ["days_since_2011", "temp", "hum"])
@@ -99,8 +101,8 @@ assert dry > middling > damp
 #
 # > **You may say:** "On average, the model predicts more rentals at 25 °C than at 5 °C."
 # >
-# > **You may not say:** "Warming the city would cause that many more rentals." An explanation
-# > describes the model, and a model learns associations. Warm days are also long days.
+# > **You may not say:** "The warmth is what causes those extra rentals." An explanation describes
+# > the model, and a model learns associations. Warm days are also long days.
 #
 # ## Why this row?
 #
@@ -124,8 +126,9 @@ assert parts["days_since_2011"] > 0 > max(parts["hum"], parts["windspeed"], part
 assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 
 # %% [markdown]
-# The bars lead from the average prediction, called the bias, to this day's, and add up exactly. The
-# late date counts in its favour; the damp, the wind and the rain count against it.
+# The bars of this **waterfall** lead from the average prediction, called the bias, to this day's,
+# and add up exactly. The late date counts in its favour; the damp, the wind and the rain count
+# against it.
 #
 # The prediction is still far too high, for there were only 22 rentals. The explanation shows why:
 # the model saw a wet and windy autumn day. It has no column for hurricanes. Finding out what a model
@@ -149,6 +152,9 @@ assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 # | Read the model | Weights, odds ratios, tree rules | One row's effects, or its path through the trees |
 # | Probe any model | Permutation importance, partial dependence, ALE | ICE curves, SHAP, LIME |
 #
+# Accumulated local effects (ALE) are an alternative to partial dependence for correlated features.
+# ICE, SHAP and LIME follow below.
+#
 # ### What makes a model easy to read
 #
 # Three properties decide how much there is to explain.
@@ -158,7 +164,8 @@ assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 # - **Interaction**: the effect of temperature depends on the other features.
 #
 # You can see all three by drawing a curve for each day instead of their average. These are
-# [ICE curves](08_ice.py), here for three models of the same data.
+# individual conditional expectation curves, or [ICE curves](08_ice.py), here for three models of
+# the same data.
 
 # %% alt="ICE curves for temperature from three models. The linear model gives parallel straight lines. The monotone additive model gives parallel staircases that only rise. The boosted trees give curves that rise and fall, some much more than others."
 from sklearn.compose import make_column_selector, make_column_transformer

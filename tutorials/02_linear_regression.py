@@ -41,8 +41,10 @@ print(f"R² on held-out days: {cross_val_score(model, X, y, cv=folds).mean():.2f
 assert len(X) == 731 and round(cross_val_score(model, X, y, cv=folds).mean(), 2) == 0.78
 
 # %% [markdown]
-# On days that it has not seen, the model accounts for 78% of the variance in rentals. That is good
-# enough to be worth reading. The weights of a model that predicts badly describe only the model.
+# The score comes from **cross-validation**: the days are cut into five folds, and each is predicted
+# by a model fitted on the others. On such unseen days, the model accounts for 78% of the variance
+# in rentals. That is good enough to be worth reading. The weights of a model that predicts badly
+# describe only the model.
 #
 # ## By hand
 #
@@ -94,10 +96,12 @@ assert round(y[X["season"] == "summer"].mean() - y[X["season"] == "winter"].mean
 # The weight of a **number** is the change in the prediction for one more unit. The weight of a
 # **category** is the change from its reference: rain or snow lowers the prediction by 1,902 rentals
 # compared with good weather. The intercept, 2,399, is the prediction when every number is zero and
-# every category is at its reference. No such day occurred, so it means little by itself.
+# every category is at its reference. No such day occurred, so it means little by itself. The
+# **95% interval**, from `ci_low` to `ci_high`, reaches about two standard errors to either side of
+# a weight.
 #
 # > **You may say:** with the other features held fixed, one more degree raises the predicted
-# > rentals by 111 (95% interval 97 to 125).
+# > rentals by 111.
 # >
 # > **You may not say:** summer brings only 138 more rentals than winter.
 #
@@ -236,7 +240,7 @@ assert robust.conf_int().loc["temp"].round().tolist() == [78, 143]
 
 # %% [markdown]
 # The weight is the same, but its standard error more than doubles. The interval to publish is 78 to
-# 143.
+# 143, not the 97 to 125 of our first table.
 #
 # ## Fewer weights with the lasso
 #

@@ -51,7 +51,7 @@ assert len(X) == 714 and round((y == "died").mean(), 2) == 0.59
 assert round(cross_val_score(model, X, y, cv=folds).mean(), 2) == 0.80
 
 # %% [markdown]
-# The model is right about 80% of the passengers that it has not seen. Guessing that everyone died
+# The model is right for 80% of the passengers that it has not seen. Guessing that everyone died
 # would be right for 59%.
 #
 # ## Odds by hand
@@ -99,7 +99,8 @@ np.testing.assert_allclose(found, [ratio, low, high], rtol=1e-4)
 assert odds.round(2).tolist() == [3.08, 0.26] and round(ratio, 3) == 0.084
 
 # %% [markdown]
-# The intercept's row is not a ratio. It gives the odds of the reference group, the women.
+# The intercept's row is not a ratio. It gives the odds of the reference group, the women. The
+# statistic is called z here, and reads like the t of a linear regression.
 #
 # ## Odds ratios and their intervals
 #

@@ -231,10 +231,9 @@ ax.legend(frameon=False)
 assert steps.get_n_leaves() == 8 and np.ptp(steps.predict(grid[grid[:, 0] > 10])) == 0
 
 # %% [markdown]
-# The tree reports seven thresholds, and nothing happens at any of them. Beyond the data it stays
-# flat for ever. The bike tree's two jumps in time call for the same caution, and it would
-# predict no more growth in a third year. Where you expect a steady trend, use a
-# [linear model](02_linear_regression.py).
+# The tree reports seven thresholds, and the truth has none. Beyond the data it stays flat for ever.
+# The bike tree's two jumps in time call for the same caution, and it would predict no more growth
+# in a third year. Where you expect a steady trend, use a [linear model](02_linear_regression.py).
 #
 # ### Instability
 #
@@ -264,7 +263,9 @@ assert {"days_since_2011 <= 105.5", "days_since_2011 <= 106"} < set(quietest)
 # A random forest averages many trees, which smooths the steps and steadies the predictions. Nobody
 # can read a hundred trees, but the sum along a path still works.
 # [`tree_contributions`](../docs/en/api.md#tree_contributions) credits each step to the feature that
-# was asked about, and averages over the trees. The starting value is called the **bias**.
+# was asked about, and averages over the trees. The starting value is called the **bias**. Here is
+# the sixth day, 6 January 2011, which [the linear model](02_linear_regression.py#the-effect-plot)
+# also explained.
 
 # %% alt="A waterfall for the sixth day. From a bias of about 4,500 rentals, the early date takes away about 2,900 and the cold about 300. The other features matter little."
 from sklearn.ensemble import RandomForestRegressor
@@ -294,8 +295,8 @@ assert sixth.abs().nlargest(2).index.tolist() == ["days_since_2011", "temp"]
 # database, and when thresholds and interactions matter more than trends. Keep it to three or four
 # levels, with enough rows in each leaf: every level can double the number of rules.
 #
-# When accuracy matters more, use a forest or a booster, and explain it with contributions and with
-# the methods of the next tutorials. Neither tool refits anything: rules come straight from the
+# When accuracy matters more, use a forest or boosted trees, and explain them with contributions and
+# with the methods of the next tutorials. Reading trees costs little: rules come straight from the
 # fitted tree, and contributions take one walk down each tree for each row.
 #
 # ## Exercises

@@ -67,8 +67,9 @@ assert (y_test == "low").mean() > 2 / 3
 #
 # ## What the forest says about itself
 #
-# Each split in a tree makes its two sides purer than their parent. Impurity importance adds up
-# those gains for each feature, and scales them to sum to one.
+# `feature_importances_` is the [impurity importance](04_decision_trees.py#impurity-importance) of
+# the previous tutorial, averaged over the trees: each feature's share of the impurity that the
+# splits removed.
 
 # %%
 impurity = il.impurity_importance(forest)
@@ -149,9 +150,9 @@ assert impurity.table["mean"]["bedrooms"] < impurity.table["mean"][["latitude", 
 # > **You may not say:** "Cutting the price will raise interest the most." Importance has no
 # > direction, and it describes the model, not cause and effect.
 #
-# The whiskers show one standard deviation over the shuffles. They leave out the luck of the split
-# and of the fit, so treat bars of similar length as tied. For the direction, see
-# [partial dependence](07_partial_dependence.py).
+# The whiskers show one standard deviation: over the trees on the left, and over the shuffles on the
+# right. They leave out the luck of the split and of the fit, so treat bars of similar length as
+# tied. For the direction, see [partial dependence](07_partial_dependence.py).
 #
 # ## Choose the score
 #
@@ -168,8 +169,9 @@ assert abs(by_accuracy.table["mean"]["bathrooms"] - by_accuracy.table["mean"]["n
 assert means["bathrooms"] - means["noise"] > 5 * spread["bathrooms"]
 
 # %% [markdown]
-# By accuracy, bathrooms stands out from the noise barely, if at all. By log loss it is clearly there.
-# Use the score that you would use to choose the model, and with unbalanced classes prefer one that
+# Compare the short bars with their whiskers. By accuracy, bathrooms stands out from the noise
+# barely, if at all. By log loss its bar is still short, but many times longer than its whisker. Use
+# the score that you would use to choose the model, and with unbalanced classes prefer one that
 # looks at probabilities.
 #
 # ## Without a test set: out of bag
@@ -208,8 +210,8 @@ assert dropped.table["mean"]["price"] < 0.5 * means["price"] and dropped.table["
 # %% [markdown]
 # Mind the two scales: dropping price costs less than half of what shuffling it does. A shuffled
 # column actively misleads the model, while a refitted model knows that the column is gone and makes
-# do with the rest. The noise even scores below zero: the model is better off without it. This
-# took 21 fits, which is why we used a smaller forest.
+# do with the rest. A bar below zero, such as the noise's, means that this forest does better
+# without the column. This took 21 fits, which is why we used a smaller forest.
 #
 # ## A regression
 #
@@ -240,7 +242,9 @@ assert (
 # Shuffling is no cure if you score the rows that the model was fitted on. A flexible model
 # memorises those rows, and a shuffle spoils the memory whether or not the column is of any use. Here
 # is LightGBM on the passengers of the Titanic, again with a column of noise. The data are small, so
-# we fit five models and let each passenger be predicted by the one that never saw them.
+# we fit five models and let each passenger be predicted by the one that never saw them. A plain
+# function can stand in for a model: ours reads a `fold` column to pick the right one, and
+# `features=` keeps that column from being shuffled.
 
 # %% alt="Importance on Titanic. On training rows, noise, age and fare all look important. Held out, the noise falls to about zero, and class draws level with age, behind sex."
 from lightgbm import LGBMClassifier
@@ -348,10 +352,10 @@ assert for_high.table.index[0] == "price" and abs(for_high.table["mean"]["noise"
 # [training against held out](gallery/training_vs_held_out.py), [out of bag](gallery/out_of_bag.py),
 # [drop-column](gallery/drop_column.py) and [impurity](gallery/impurity_importance.py).
 #
-# - Breiman (2001), Random Forests, *Machine Learning*. Introduces the shuffle, on out-of-bag rows.
-# - Strobl, Boulesteix, Zeileis and Hothorn (2007), Bias in Random Forest Variable Importance
-#   Measures, *BMC Bioinformatics*. Shows the bias of impurity importance.
-# - Fisher, Rudin and Dominici (2019), All Models are Wrong, but Many are Useful, *Journal of Machine
+# - Breiman (2001), "Random Forests", *Machine Learning*. Introduces the shuffle, on out-of-bag rows.
+# - Strobl, Boulesteix, Zeileis and Hothorn (2007), "Bias in Random Forest Variable Importance
+#   Measures", *BMC Bioinformatics*. Shows the bias of impurity importance.
+# - Fisher, Rudin and Dominici (2019), "All Models are Wrong, but Many are Useful", *Journal of Machine
 #   Learning Research*. Permutation importance for any model.
-# - Parr, Turgutlu, Csiszar and Howard (2018), Beware Default Random Forest Importances. The source
+# - Parr, Turgutlu, Csiszar and Howard (2018), "Beware Default Random Forest Importances". The source
 #   of the rent example and its column of noise. The listings are from Two Sigma and RentHop.

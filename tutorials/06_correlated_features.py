@@ -74,10 +74,10 @@ assert now["price"] < 0.25 * was["price"] and now["bedrooms"] < 0.1 * was["bedro
 #
 # ## Correlation by hand
 #
-# Here we made the twins ourselves. In a table from somebody else, you have to find them. The usual
-# correlation measures how close two columns are to a straight line, and one absurd price can ruin
-# it. A tree cares only about the order of a column's values. So we replace each value by its rank,
-# and correlate the ranks.
+# Call columns that stand in for each other **twins**. Here we made them ourselves. In a table from
+# somebody else, you have to find them. The usual correlation measures how close two columns are to
+# a straight line, and one absurd price can ruin it. A tree cares only about the order of a column's
+# values. So we replace each value by its rank, and correlate the ranks.
 
 # %%
 a, b = X_train["bedrooms"].rank(), X_train["beds_baths"].rank()
@@ -119,9 +119,9 @@ assert abs(rho.loc["latitude", "longitude"]) < 0.55
 #
 # ## How it misleads, when we know the truth
 #
-# To see the harm plainly, make a target whose recipe we know. It is 1.5 times `strong`, plus
-# `weak`, plus a little chance. Then give the forest three more measurements of `strong`, each
-# with a little error, as if from three more sensors.
+# To see the harm plainly, make a target whose formula we know. It is 1.5 times `strong`, plus
+# `weak`, plus a little chance. Then give the forest three more measurements of `strong`, each with
+# a little error, as if from three more sensors.
 
 # %% alt="Two bar charts. Shuffled one at a time, weak ranks above strong and each of its three twins. Shuffled as a group, strong with its twins is more than twice as important as weak."
 random = np.random.default_rng(0)
@@ -352,9 +352,9 @@ assert list(upstream.table.index[:2]) == ["price", "bedrooms"]
 # [groups from correlation](gallery/groups_from_correlation.py) and
 # [feature dependence](gallery/feature_dependence.py).
 #
-# - Gregorutti, Michel and Saint-Pierre (2015), Grouped Variable Importance with Random Forests and
-#   Application to Multiple Functional Data Analysis, *Computational Statistics & Data Analysis*.
-# - Hooker, Mentch and Zhou (2021), Unrestricted Permutation Forces Extrapolation, *Statistics and
+# - Gregorutti, Michel and Saint-Pierre (2015), "Grouped Variable Importance with Random Forests and
+#   Application to Multiple Functional Data Analysis", *Computational Statistics & Data Analysis*.
+# - Hooker, Mentch and Zhou (2021), "Unrestricted Permutation Forces Extrapolation", *Statistics and
 #   Computing*. Why impossible rows distort importances.
-# - Parr, Turgutlu, Csiszar and Howard (2018), Beware Default Random Forest Importances. The source
+# - Parr, Turgutlu, Csiszar and Howard (2018), "Beware Default Random Forest Importances". The source
 #   of the derived rent columns, and of the idea of the dependence matrix.

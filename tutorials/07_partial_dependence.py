@@ -24,22 +24,23 @@ from sklearn.model_selection import train_test_split
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
 
 model = LGBMClassifier(
     n_estimators=150, learning_rate=0.03, num_leaves=8, min_child_samples=10, verbose=-1
 ).fit(X_train, y_train)
 print(f"Accuracy on held-out rows: {model.score(X_test, y_test):.2f}")
-print(f"Accuracy of always saying 'died': {(y_test == 0).mean():.2f}")
+print(f"Accuracy of always saying 'died': {(y_test == 'died').mean():.2f}")
 
 # %% tags=["check"]
 assert len(X) == 891
 assert round(model.score(X_test, y_test), 2) == 0.81
-assert round((y_test == 0).mean(), 2) == 0.61
+assert round((y_test == "died").mean(), 2) == 0.61
 
 # %% [markdown]
-# The model is right about 81% of the passengers that it has not seen, against 61% for a blind
-# guess. Always check this first: a model that has learnt nothing still draws a confident curve.
+# The model is right for 81% of the passengers that it has not seen, against 61% for a blind guess.
+# Always check this first: a model that has learnt nothing still draws a confident curve.
 #
 # ## By hand
 #
@@ -145,7 +146,7 @@ assert (X["SibSp"] >= 3).sum() == 46
 # %% [markdown]
 # Women get 0.68 and men 0.21. First and second class are close, and third is far below. Siblings
 # show a threshold: the prediction takes its largest step down between 2 and 3, and further siblings
-# change nothing. Only 46 passengers lie beyond that step, as the thin bars warn. `Parch` and
+# change nothing. Only 46 passengers lie beyond that step, as the low grey bars warn. `Parch` and
 # `Embarked` barely matter. We will come back to the odd peak in `Fare`.
 #
 # Compare all that with what [permutation importance](05_permutation_importance.py) reports.
@@ -180,6 +181,9 @@ np.allclose(shown.pd_results[0]["average"][0], effects["SibSp"].values)
 np.testing.assert_allclose(shown.pd_results[0]["average"][0], effects["SibSp"].values, atol=1e-9)
 
 # %% [markdown]
+# The numbers are those of our `SibSp` panel. The step looks larger only because this axis is
+# stretched to fit it.
+#
 # Two details matter. Recent versions refuse integer columns, hence the conversion to floats. And
 # `method="brute"` asks for the definition above. Without it, some of scikit-learn's own tree models
 # take a shortcut that ignores the rows you pass, and reports log-odds for boosted classifiers.
@@ -199,7 +203,7 @@ from sklearn.base import clone
 
 rng = np.random.default_rng(1)
 chance = 0.15 + 0.5 * (X["Sex"] == "female") + 0.2 * (X["Pclass"] < 3)
-invented = rng.random(len(X)) < chance
+invented = (rng.random(len(X)) < chance).map({False: "died", True: "survived"})
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
 one_fit = il.partial_dependence(clone(model).fit(X, invented), X, "Fare")
@@ -217,7 +221,7 @@ for ax, title in [(left, "One model"), (right, "Twenty refits")]:
     ax.set_title(f"{title} (dashed: the truth)", loc="left")
 
 # %% tags=["check"]
-assert np.ptp(one_fit.values) > 0.1
+assert np.ptp(one_fit.values) > 0.1 and X["Fare"].between(50, 60).sum() == 39
 spread = np.array([refit.values for refit in refits])
 assert 0.5 < np.ptp(spread, axis=0).mean() / np.ptp(one_fit.values) < 1.5
 assert ((spread.min(axis=0) < chance.mean()) & (chance.mean() < spread.max(axis=0))).mean() > 0.75
@@ -227,7 +231,8 @@ assert ((spread.min(axis=0) < chance.mean()) & (chance.mean() < spread.max(axis=
 # The refits show how little the bumps are worth: they scatter by about as much as the bumps are
 # tall, and at most fares they fall on both sides of the truth. They are drawn from the same
 # passengers, so they still echo the same accidents; it is their spread that counts. Before you
-# report a detail of a curve, see whether it stands well clear of that spread.
+# report a detail of a curve, see whether it stands well clear of that spread. The peak in the real
+# curve needs this test too, for only 39 passengers paid £50 to £60.
 #
 # There are two more traps, and each has its own tutorial. An average can hide opposite effects in
 # different rows, which [ICE curves](08_ice.py) reveal. And overwriting one column can create rows
@@ -238,7 +243,8 @@ assert ((spread.min(axis=0) < chance.mean()) & (chance.mean() < spread.max(axis=
 #
 # Use a PDP to check that a model behaves as you would expect, to find thresholds and plateaus, and
 # to explain an effect to people who do not build models. Prefer another method when the feature is
-# strongly correlated with others, or when the question is about one row.
+# [strongly correlated](06_correlated_features.py) with others, or when the question is about one
+# row.
 #
 # The cost is one prediction for each row and grid point. For large tree models the library reads
 # the trees instead, and gets the same numbers much sooner. For a slow model of another kind, pass a
@@ -263,7 +269,7 @@ assert by_age.grid["Age"][[0, -2]].tolist() == [4, 56] and (X["Age"] > 65).sum()
 # **Exercise 2.** Does being a child matter equally for both sexes? Draw the partial dependence on
 # age for each, in one plot.
 
-# %% tags=["solution"] alt="Two curves against age. Both start near 0.8. The curve for females falls a little, and the curve for males falls to about 0.2 by age 14."
+# %% tags=["solution"] alt="Two curves against age. Both start near 0.8. The curve for females stays high until the thirties and then falls to about 0.5, while the curve for males falls to about 0.2 by age 14."
 by_both = il.partial_dependence(model, X, ["Age", "Sex"])
 by_both.plot()
 
@@ -272,6 +278,7 @@ by_both.plot()
 # curve was a blend of these two, and the [next tutorial](08_ice.py) starts from there.
 
 # %% tags=["check"]
+assert round(by_both.values[18, 0], 1) == 0.5
 girls, boys = by_both.values[0] - by_both.values[12]
 assert np.ptp(by_both.values[0]) < 0.1 and boys > 2.5 * girls > 0
 

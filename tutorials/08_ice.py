@@ -22,6 +22,7 @@ from sklearn.model_selection import train_test_split
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
 
 model = LGBMClassifier(
@@ -78,7 +79,7 @@ np.testing.assert_allclose(same.values, by_hand.T, atol=1e-9)
 # %% [markdown]
 # Now for all 891 passengers. So many lines would merge into a blot, so the plot draws a seeded
 # sample of 200. The numbers in `curves.values` stay whole, and the black line is the mean of all of
-# them: exactly the PDP.
+# them: exactly the PDP. The dashes on the right are the same passengers with their age missing.
 
 # %% alt="Two hundred thin curves of predicted survival against age, with their mean in black. One bundle stays near 1. A larger bundle falls to about 0.1 between ages 8 and 14. The mean runs through the sparse space between them."
 curves = il.ice(model, X, "Age")

@@ -107,7 +107,7 @@ assert pair.values.shape == (25, 25) and pair.values[-1, 0] > 0.98 * pair.values
 # Read it like a map of hills. Each line joins points with the same mean prediction, and lines close
 # together mean a steep slope. Towards the top they are nearly vertical: among large households,
 # income is almost all that matters. Lower down they bend, since small households raise the
-# prediction too. The few pale cells have no districts in or next to them: there the model is
+# prediction too. The few faded cells have no districts in or next to them: there the model is
 # guessing.
 #
 # Bent contours alone do not prove an interaction: two effects that merely add up can bend them too.
@@ -125,7 +125,8 @@ assert pair.values.shape == (25, 25) and pair.values[-1, 0] > 0.98 * pair.values
 #
 # The same numbers can be drawn as a surface. This is often called a 3D plot, but it still has two
 # features: the height is the prediction. A surface conveys the shape at a glance, while contours
-# are better for reading off values.
+# are better for reading off values. The view is turned so that the surface rises away from you, so
+# check which way each axis runs.
 
 # %% tags=["preview"] alt="The same partial dependence as a surface. It climbs with income, and rises to a peak where high income meets small households."
 pair.plot(kind="surface")
@@ -134,7 +135,8 @@ pair.plot(kind="surface")
 # ## Three features
 #
 # With `HouseAge` as well, all three axes are taken, and only colour is left for the prediction.
-# Each dot of this cube is still a true average over all the test districts.
+# Each dot of this cube is still a true average over all the test districts. Small, faded dots have
+# no districts nearby.
 
 # %% alt="A cube of dots over MedInc, AveOccup and HouseAge, coloured by mean prediction. The colour changes most along income, and is brightest for high income, small households and old houses."
 three = ["MedInc", "AveOccup", "HouseAge"]
@@ -156,8 +158,8 @@ assert cube.values[-1, 0, -1] > 0.98 * cube.values.max()
 
 # %% [markdown]
 # Follow one spot from panel to panel. Along the bottom, where households are small, older houses
-# are worth clearly more. Along the top, age makes far less difference. More cells are pale now,
-# because the same districts are spread over many more cells.
+# get clearly higher predictions. Along the top, age makes far less difference. More cells are faded
+# now, because the same districts are spread over many more cells.
 #
 # To draw a single slice, hold the third feature at a value with `fixed=`. Here it is at its mean.
 
@@ -244,11 +246,11 @@ assert round(abs(shortcut.values - cube.values).mean(), 1) == 0.8
 # Plot two features together when ICE curves, your own knowledge or a
 # [ranking of interactions](gallery/rank_interactions.py) suggests that they interact. Add a third
 # only to ask how that picture changes. If the features do not interact, separate curves say the
-# same and are easier to read. If they are strongly correlated, most of the plot will be pale: see
+# same and are easier to read. If they are strongly correlated, most of the plot will be faded: see
 # [when partial dependence misleads](10_when_pdp_misleads.py).
 #
-# The cost multiplies with each feature. Our panels come from 3,375 cells times 4,128 rows:
-# nearly 14 million predictions by the plain method. For tree models the library
+# The cost multiplies with each feature. Our panels come from 3,375 cells times 4,128 rows: nearly
+# 14 million predictions by the plain method. For tree models the library
 # [works from the trees](../docs/en/speed.md) and gets the same numbers without making them. For
 # other models, use a coarser grid or a sample of the rows.
 #

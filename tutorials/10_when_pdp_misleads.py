@@ -56,8 +56,9 @@ assert (X_test["AveBedrms"] <= X_test["AveRooms"]).all()
 assert 0 < (asked["AveBedrms"] > asked["AveRooms"]).mean() < 0.01
 
 # %% [markdown]
-# The rows at the top are impossible, and the model's answers for them are extrapolation: guesses
-# that no data ever corrected. Here they are under 1% of the rows, so they do little harm.
+# The orange rows in the shaded area are impossible, and the model's answers for them are
+# extrapolation: guesses that no data ever corrected. Here they are under 1% of the rows, so they do
+# little harm.
 #
 # Latitude and longitude are another matter. California runs diagonally across the map, so most
 # combinations of the two are somewhere else.
@@ -131,7 +132,8 @@ np.testing.assert_allclose(il.ale(model, X_test, "Latitude", bins=4).values, by_
 # ## Reading an ALE plot
 #
 # Four bins are too few for the steps to be small; the default is 20. An ALE is centred on zero, and
-# `uncentered()` adds the mean prediction, so that it can share a plot with a PDP.
+# `uncentered()` adds the mean prediction, so that it can share a plot with a PDP. It is the longer
+# curve, because its bins cover all the rows, while the PDP's grid leaves out the extremes.
 
 # %% alt="PDP and ALE against latitude. Both fall from south to north, but the ALE falls much further."
 pdp = il.partial_dependence(model, X_test, "Latitude")
@@ -231,6 +233,8 @@ assert pairs.table.iloc[:2, :2].to_numpy().tolist() == [
     ["MedInc", "AveOccup"],
 ]
 assert round(pairs.table["strength"][0], 1) == 0.3
+assert pairs.table.iloc[11, :2].tolist() == ["AveRooms", "AveBedrms"]
+assert pairs.table["h2"][11] > pairs.table["h2"][1]
 assert pairs.table["strength"][1] < 1.1 * pairs.table["strength"][2]
 assert pairs.table["strength"][0] > 2 * pairs.table["strength"][1]
 
@@ -239,8 +243,10 @@ assert pairs.table["strength"][0] > 2 * pairs.table["strength"][1]
 # already drawn that pair, and seen the catch. H is built from partial dependence, so for correlated
 # features it includes some extrapolation too.
 #
-# Second, by a whisker, comes income with household size. For two features, ALE removes both main
-# effects and shows the interaction alone.
+# Second, narrowly, comes income with household size, the pair of
+# [the previous tutorial](09_from_2d_to_3d.py). H² alone would have put it behind rooms with
+# bedrooms, the shortest bar here. For two features, ALE removes each one's separate effect and
+# shows the interaction alone.
 
 # %% alt="Left: partial dependence on income and occupancy, highest for high income and small households. Right: the interaction alone, which is positive for high income with small households and negative for high income with large ones."
 pair = ["MedInc", "AveOccup"]
@@ -289,7 +295,7 @@ assert round(naive.coef_[0], 1) == 0.9
 # | Method | Use it when | Mind that | Predictions per row |
 # |---|---|---|---|
 # | PDP | The feature is only weakly related to the others | It extrapolates when it is not | One for each grid point |
-# | ALE | Features are correlated, or the model is slow | It depends on the bins, and has no curve for a single row | Three for a number, however many bins |
+# | ALE | Features are correlated, or the model is slow | It depends on the bins, and has no curve for a single row | Three for a numerical feature, however many bins |
 # | Friedman's H | You need to choose pairs to plot | It gives a size but no shape, and varies with the sample | One for each sampled row, for each pair |
 #
 # A good habit is to draw the PDP and the ALE together. If they agree, show the PDP, which is easier

@@ -28,4 +28,5 @@ assert round(result.share[2], 2) == 0.03
 # also keeps its own humidity, so many of the rainy days in this average are oddly dry.
 #
 # **For your own model**, replace `model`, `X` and `"weather"`. If the model needs one-hot columns,
-# put the encoder in a [pipeline](pipeline.py) and pass the original table.
+# put the encoder in a [pipeline](pipeline.py) and pass the original table. See
+# [partial dependence](../07_partial_dependence.py).

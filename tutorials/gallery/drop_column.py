@@ -22,8 +22,8 @@ assert result.table.index[0] == "days_since_2011" and result.table["mean"].iloc[
 assert result.table["mean"][["season", "holiday", "workingday"]].abs().max() < 0.01
 
 # %% [markdown]
-# No other column can replace the date, which carries the growth of the service. The season can go
-# at almost no cost, since the temperature and the date tell the same story. The whiskers are one
+# No other column can replace the date, which carries the growth of the scheme. The season can go at
+# almost no cost, since the temperature and the date tell the same story. The whiskers are one
 # standard deviation over the folds.
 #
 # **Caveat.** Two columns that stand in for each other both score zero. Remove one at a time, or

@@ -23,8 +23,8 @@ assert result.scores[["holiday", "workingday"]].max() < 0.1
 # the row shows by which. Season and temperature are nearly redundant: the season follows from the
 # date and the temperature. Holidays and working days can hardly be predicted at all.
 #
-# **Caveat.** Twins are each predictable from the other, so remove one and run it again before you
-# remove the next.
+# **Caveat.** Two near copies are each predictable from the other, so remove one and run it again
+# before you remove the next.
 #
 # **For your own table**, replace `X`. It fits a forest for each column, so a few thousand rows are
 # enough. See [the tutorial](../06_correlated_features.py#what-correlation-cannot-see).

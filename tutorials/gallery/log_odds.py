@@ -27,13 +27,13 @@ np.testing.assert_allclose(slopes, model.coef_[0, 0])
 assert np.diff(probability.values)[-1] < np.diff(probability.values).max() / 3
 
 # %% [markdown]
-# On the left, warmth seems to matter less on hot days. On the right, the same logistic regression
-# is a straight line, whose slope is its weight for `temp`. The flattening comes only from
-# probability having a ceiling of 1.
+# The model predicts whether a day has more than 4,000 bike rentals. On the left, warmth seems to
+# matter less on hot days. On the right, the same logistic regression is a straight line, whose
+# slope is its weight for `temp`. The flattening comes only from probability having a ceiling of 1.
 #
 # **Caveat.** Each scale is averaged by itself, so converting the mean log-odds does not give the
 # mean probability.
 #
-# **For your own model**, replace `model`, `X` and `"temp"`. `response="raw"` suits models that have
-# a margin, such as logistic regression and boosted trees. See [logistic
-# regression](../03_logistic_regression.py).
+# **For your own model**, replace `model`, `X` and `"temp"`. `response="raw"` suits models that
+# compute a score before the probability, such as logistic regression and boosted trees. See
+# [logistic regression](../03_logistic_regression.py).

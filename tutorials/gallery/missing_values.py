@@ -8,6 +8,7 @@ from lightgbm import LGBMClassifier
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 model = LGBMClassifier(num_leaves=8, learning_rate=0.05, verbose=-1).fit(X, y)
 
 result = il.partial_dependence(model, X, "Age")
@@ -31,4 +32,4 @@ assert (
 #
 # **For your own model**, replace `model`, `X` and `"Age"`. Pass the table with its gaps, and keep
 # any imputer inside a [pipeline](pipeline.py). With a grid of your own, add `np.nan` to get the
-# point.
+# point. See [partial dependence](../07_partial_dependence.py).

@@ -29,4 +29,4 @@ assert list(dict.fromkeys(result.values.argmax(axis=1))) == [0, 1, 2]
 # not exist. [ALE](ale_beside_pdp.py) avoids that.
 #
 # **For your own model**, replace `model`, `X` and `"petal length"`. For a single class, pass its
-# label, as in `target="virginica"`.
+# label, as in `target="virginica"`. See [partial dependence](../07_partial_dependence.py).

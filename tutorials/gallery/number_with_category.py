@@ -18,11 +18,14 @@ plt.show()
 assert (result.values.argmin(axis=1) == 2).all()
 assert result.share[:10, 2].sum() == 0
 assert (result.values[-1] < result.values[0] - 500).all()
+falls = result.values[0] - result.values[-1]
+assert falls.max() < 1.25 * falls.min()
 
 # %% [markdown]
 # Each line gives every day one kind of weather, and then varies its humidity. Predicted bike
-# rentals fall with humidity in any weather, and rain or snow lies lowest throughout. A line is
-# faded where there are no such days: it hardly ever rains in dry air.
+# rentals fall with humidity in any weather, and rain or snow lies lowest throughout. The lines are
+# nearly parallel, so the two features hardly interact. A line is faded where there are no such
+# days: it hardly ever rains in dry air.
 #
 # **Caveat.** Compare two lines only where both are solid. Elsewhere, at least one of them is the
 # model's guess.

@@ -33,8 +33,9 @@ assert table.loc["Fare", "odds_ratio_low"] < 1 < table.loc["Fare", "odds_ratio_h
 
 # %% [markdown]
 # With the other features held fixed, a man's odds of survival are 0.07 times a woman's, and each
-# year of age multiplies the odds by 0.96. The interval for fare holds 1, so these data show no effect
-# of it. The penalty is off because it pulls the ratios towards 1 and rules out textbook intervals.
+# year of age multiplies the odds by 0.96. The interval for fare holds 1, so these data do not show
+# whether it matters. The penalty is off because it pulls the ratios towards 1 and rules out
+# textbook intervals.
 #
 # **Caveat.** An odds ratio multiplies the odds, not the probability. It does not mean "0.07 times as
 # likely".

@@ -12,6 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
 categories = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder())
 columns = make_column_transformer(

@@ -8,6 +8,7 @@ from lightgbm import LGBMClassifier
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 model = LGBMClassifier(num_leaves=8, learning_rate=0.05, verbose=-1).fit(X, y)
 
 fig, ax = plt.subplots(figsize=(7, 4), layout="constrained")

@@ -8,6 +8,7 @@ from lightgbm import LGBMClassifier
 import interp_lib as il
 
 X, y = il.datasets.load_titanic()
+y = y.map({0: "died", 1: "survived"})
 model = LGBMClassifier(n_estimators=50, num_leaves=8, verbose=-1).fit(X, y)
 
 contributions = il.tree_contributions(model, X)
