@@ -10,6 +10,7 @@ import pandas as pd
 from interp_lib.effects.ale_steps import Steps, steps_along, tail_ends
 from interp_lib.effects.ale_sums import LocalEffects, accumulated, local_effects
 from interp_lib.effects.effect import Effect
+from interp_lib.effects.interactions import relative_noise
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_count, check_grid_size, check_result_size
 from interp_lib.inputs.grid import joint_share
@@ -173,13 +174,17 @@ def ale(
         values={axis.name: axis.values for axis in axes},
         n_jobs=n_jobs,
     )
-    mean = job.shares @ chosen.outputs({})
+    outputs = chosen.outputs({})
+    mean = job.shares @ outputs
     output = Output.of(job.model, len(mean))
     values, band = np.zeros((*shape, len(mean))), np.zeros((2, *shape, len(mean)))
     # A constant column has no step to take.
     if effects := local_effects(chosen, along):
         values = accumulated(effects, along, job.shares)
         band = _bootstrap(job, effects, along, n_bootstrap, random_state) if n_bootstrap else band
+    if len(names) == 2 and np.abs(values).max() <= relative_noise(job) * np.abs(outputs).max():
+        # Without an interaction only rounding is left, which a plot would blow up into a pattern.
+        values, band = np.zeros_like(values), np.zeros_like(band)
     return Ale(
         axes=axes,
         values=output.squeezed(values),

@@ -154,7 +154,7 @@ def _statistics(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For the features and for the pairs: an array of items x (h2, strength) x outputs."""
     shares, outputs = job.shares, engine.outputs({})
-    noise = _relative_noise(job) * np.sqrt(shares @ outputs**2)
+    noise = relative_noise(job) * np.sqrt(shares @ outputs**2)
 
     def measure(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         strength, size = (
@@ -184,7 +184,7 @@ def _averages(
         yield from engine.averages_at_rows(groups[start : start + at_once])
 
 
-def _relative_noise(job: Job) -> float:
+def relative_noise(job: Job) -> float:
     """Judged from the model's own answers, so that it is the same for both engines."""
     outputs = job.model.outputs(job.table.native(np.arange(min(job.table.n_rows, 64))))
     mantissas = np.frexp(outputs)[0]

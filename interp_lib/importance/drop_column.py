@@ -69,7 +69,7 @@ def drop_column_importance(
     from sklearn.model_selection import check_cv
 
     template = refitting.fresh_copy(model)
-    table = table_for(model, X) if refitting.is_fitted(model) else as_table(X)
+    table = table_for(model, X, to_refit=True) if refitting.is_fitted(model) else as_table(X)
     truth, groups = as_target(y, table), as_groups(features, table)
     classifies = _is_classifier(template)
     usual = "accuracy" if classifies else "r2"

@@ -6,8 +6,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from interp_lib.inputs.columns import chosen_positions
 from interp_lib.inputs.wrappers import LIBRARIES, library_of, unwrap
 
 # Settings that point at columns, by name or by position.
@@ -84,7 +84,7 @@ def columns_read(model: Any, names: list[Hashable]) -> set[int]:
     steps = [step for step in getattr(entry, "transformers", []) if step[1] != "drop"]
     if getattr(entry, "remainder", None) != "drop" or any(callable(step[2]) for step in steps):
         return set(every)
-    return {int(at) for *_, chosen in steps for at in np.atleast_1d(_positions(chosen, names))}
+    return {int(at) for step in steps for at in np.atleast_1d(chosen_positions(step[2], names))}
 
 
 def _parts(model: Any) -> Iterator[tuple[str, Any]]:
@@ -176,18 +176,10 @@ def _remaining(chosen: Any, names: list[Hashable], kept: list[int]) -> Any:
     """A ColumnTransformer's choice of columns, as positions among those that are kept."""
     if callable(chosen):
         return chosen
-    positions = _positions(chosen, names)
+    positions = chosen_positions(chosen, names)
     remaining = [kept.index(at) for at in np.atleast_1d(positions) if at in kept]
     # One name, not in a list, asks for a single column rather than a table.
     return remaining[0] if remaining and np.ndim(positions) == 0 else remaining
-
-
-def _positions(chosen: Any, names: list[Hashable]) -> Any:
-    parts = [chosen.start, chosen.stop] if isinstance(chosen, slice) else np.atleast_1d(chosen)
-    if any(isinstance(part, str) for part in parts):
-        key = chosen if isinstance(chosen, str | slice) else list(chosen)
-        return np.asarray(pd.Series(range(len(names)), index=names).loc[key])
-    return np.arange(len(names))[chosen if isinstance(chosen, Integral | slice) else list(chosen)]
 
 
 def is_fitted(model: Any) -> bool:

@@ -1,13 +1,14 @@
 """What the four importances return, alone and side by side."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from interp_lib.importance.groups import Groups
+from interp_lib.inputs.columns import by_recorded_name
 from interp_lib.result import Result
 
 
@@ -72,7 +73,17 @@ class Importance(Result):
                 f"These {len(results)} results need as many different names; got {names}. "
                 'Pass them as in labels=["Training rows", "Held out"].'
             )
-        return Comparison(dict(zip(names, results, strict=True)))
+        typed = [label for result in results if result.n_rows for label in result.groups]
+        named = (result if result.n_rows else result._spelt_as(typed) for result in results)
+        return Comparison(dict(zip(names, named, strict=True)))
+
+    def _spelt_as(self, names: Sequence[Hashable]) -> Self:
+        """Impurity importance sees no table, so it has the names as the model recorded them."""
+        known = by_recorded_name(names)
+        labels = [known.get(label, label) for label in self.repeats.index]
+        index = pd.Index(labels, name="feature", tupleize_cols=False)
+        groups: Groups = {label: [label] for label in labels}
+        return replace(self, repeats=self.repeats.set_axis(index), groups=groups)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,9 +1,14 @@
 """Line the user's columns up with those that the model was fitted on."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from numbers import Integral
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from interp_lib.inputs.checks import listed
+from interp_lib.inputs.formula import fitted_dtypes, is_formula
 from interp_lib.inputs.table import ArrayTable, PandasTable, Table, as_table
 from interp_lib.inputs.wrappers import LIBRARIES, library_of, unwrap
 
@@ -20,12 +25,15 @@ def fitted_columns(model: Any) -> tuple[list[str] | None, int | None]:
     return (None if _are_placeholders(names, first) else names), len(names)
 
 
-def table_for(model: Any, X: Any) -> Table:
-    """The user's table, set up to give the model its own columns in the form it was fitted on."""
+def table_for(model: Any, X: Any, *, to_refit: bool = False) -> Table:
+    """The user's table, set up to give the model its own columns in the form it was fitted on.
+
+    X may lack a column that a ColumnTransformer drops, unless the model is to be refitted.
+    """
     table = as_table(X)
     first = _first_step(model)
-    if library_of(first) == "statsmodels" and not is_formula(first):
-        return _table_for_design(first, table)
+    if library_of(first) == "statsmodels":
+        return (_table_for_formula if is_formula(first) else _table_for_design)(first, table)
     names, count = fitted_columns(model)
     if isinstance(table, ArrayTable):
         _check_width(table, count)
@@ -34,7 +42,10 @@ def table_for(model: Any, X: Any) -> Table:
         table = _in_pandas(table)
     names = names or _numbered_like(table, first)
     if names is not None:
-        table.features = _matching(table, names)
+        spared = set() if to_refit else _dropped(first, names) - set(table.names)
+        table.features = _matching(table, [name for name in names if name not in spared])
+        if library_of(first) == "xgboost":
+            _check_no_new_categories(first, table)
     elif count is not None and type(first).__module__.startswith(LIBRARIES):
         _check_width(table, count)
         table = _in_pandas(table)
@@ -43,8 +54,27 @@ def table_for(model: Any, X: Any) -> Table:
     return table
 
 
-def is_formula(results: Any) -> bool:
-    return getattr(results.model, "formula", None) is not None
+def by_recorded_name(names: Sequence[Hashable]) -> dict[Any, Hashable]:
+    """LightGBM records "a b" as "a_b", and every booster records 7 as "7". An exact name wins."""
+    rewritten = {str(name).replace(" ", "_"): name for name in names}
+    return rewritten | {str(name): name for name in names}
+
+
+def chosen_positions(chosen: Any, names: Sequence[Hashable]) -> Any:
+    """Resolve a ColumnTransformer's names, positions, slice or mask. One name gives one number."""
+    parts = [chosen.start, chosen.stop] if isinstance(chosen, slice) else np.atleast_1d(chosen)
+    key: Any = chosen if isinstance(chosen, str | Integral | slice) else list(chosen)
+    if any(isinstance(part, str) for part in parts):
+        return np.asarray(pd.Series(range(len(names)), index=names).loc[key])
+    return np.arange(len(names))[key]
+
+
+def _dropped(step: Any, names: list[str]) -> set[str]:
+    if not hasattr(step, "transformers_"):
+        return set()
+    used = (chosen for _, transformer, chosen in step.transformers_ if transformer != "drop")
+    read = {names[at] for chosen in used for at in np.atleast_1d(chosen_positions(chosen, names))}
+    return set(names) - read
 
 
 def _first_step(model: Any) -> Any:
@@ -62,7 +92,7 @@ def _recorded_names(step: Any) -> list[str] | None:
         case "lightgbm":
             names = getattr(step, "booster_", step).feature_name()
         case "xgboost":
-            names = (step.get_booster() if hasattr(step, "get_booster") else step).feature_names
+            names = _booster(step).feature_names
         case "catboost":
             names = step.feature_names_
         case _:
@@ -82,15 +112,21 @@ def _numbered_like(table: Table, step: Any) -> list[str] | None:
 
 
 def _matching(table: Table, names: list[str]) -> list[Hashable]:
-    # LightGBM records "a b" as "a_b", and every booster records 7 as "7". An exact name wins.
-    known = {str(name).replace(" ", "_"): name for name in table.names}
-    known |= {str(name): name for name in table.names}
+    known = by_recorded_name(table.names)
     absent = [name for name in names if name not in known]
     if absent:
         raise ValueError(
             f"The model was fitted on {listed(absent)}, which X lacks. X has {listed(table.names)}."
         )
     return [known[name] for name in names]
+
+
+def _table_for_formula(results: Any, table: Table) -> Table:
+    if isinstance(table, ArrayTable):
+        raise TypeError("A formula needs a table with column names; X is a NumPy array.")
+    table = _in_pandas(table)
+    table.features = _matching(table, [*map(str, fitted_dtypes(results.model))]) or table.names
+    return table
 
 
 def _table_for_design(results: Any, table: Table) -> Table:
@@ -106,6 +142,21 @@ def _table_for_design(results: Any, table: Table) -> Table:
         return table
     _check_width(table, len(names))
     return _named(table, names) if hasattr(design, "columns") else table
+
+
+def _check_no_new_categories(model: Any, table: Table) -> None:
+    """XGBoost would take the codes of such a column for its numbers, without a word."""
+    kinds = zip(table.features, _booster(model).feature_types or (), strict=False)
+    new = [name for name, kind in kinds if kind != "c" and table.column(name).dtype == "category"]
+    if new:
+        raise ValueError(
+            f"The model was fitted on numbers in {listed(new)}, where X has categories. "
+            "Pass the numbers that it was fitted on."
+        )
+
+
+def _booster(model: Any) -> Any:
+    return model.get_booster() if hasattr(model, "get_booster") else model
 
 
 def _check_width(table: Table, count: int | None) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from interp_lib.inputs.columns import CONSTANT, is_formula
+from interp_lib.inputs.columns import CONSTANT
+from interp_lib.inputs.formula import as_fitted, fitted_dtypes, is_formula
 from interp_lib.inputs.wrappers import LIBRARIES, library_of
 
 Call = Callable[[Any], Any]
@@ -171,7 +172,9 @@ def _multinomial_classes(model: Any) -> list[Any]:
 
 
 def _statsmodels_predict(results: Any, batch: Any, **options: Any) -> Any:
-    if not is_formula(results):
+    if is_formula(results):
+        batch = as_fitted(batch, fitted_dtypes(results.model))
+    else:
         names = results.model.exog_names
         batch = np.asarray(batch, dtype=float)
         if batch.shape[1] < len(names):

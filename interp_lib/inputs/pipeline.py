@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.columns import fitted_columns
+from interp_lib.inputs.columns import chosen_positions, fitted_columns
 from interp_lib.inputs.pipeline_steps import Column, Finite, UnsupportedStep
 from interp_lib.inputs.pipeline_transformers import as_one_array, read_transformer
 from interp_lib.inputs.wrappers import unwrap
@@ -50,7 +50,12 @@ def trace(model: Any, X: Any = None) -> Traced:
             f"This {type(model).__name__} does not say which columns it takes. Is it fitted?"
         )
     block = _start(X, count, named=names is not None)
-    if len(block.columns) != count:
+    if names is not None and len(block.columns) < count and hasattr(X, "columns"):
+        # A column that X lacks only holds its place, until a ColumnTransformer drops it.
+        given = dict(zip(X.columns, block.columns, strict=True))
+        block = replace(block, columns=[given.get(name, Column(-1)) for name in names])
+        names, count = list(given), len(given)
+    elif len(block.columns) != count:
         raise ValueError(f"The model was fitted on {count} columns, but got {len(block.columns)}.")
     for transformer in transformers:
         block = _through(transformer, block)
@@ -105,26 +110,14 @@ def _side_by_side(step: Any, block: _Block) -> _Block:
         raise UnsupportedStep("ColumnTransformer with transformer_weights is not supported.")
     columns: list[Column] = []
     checks = [*block.checks, *(column for column in block.columns if column.steps)]
+    names = getattr(step, "feature_names_in_", range(step.n_features_in_))
     for _, transformer, chosen in step.transformers_:
-        taken = [block.columns[i] for i in _positions(chosen, step)]
+        taken = [block.columns[i] for i in np.atleast_1d(chosen_positions(chosen, names))]
         if taken and transformer != "drop":
             part = _through(transformer, replace(block, columns=taken, checks=()))
             columns += part.columns
             checks += part.checks
     return _Block(columns, None, step.sparse_output_, tuple(checks))
-
-
-def _positions(chosen: Any, step: Any) -> np.ndarray:
-    """Resolve a ColumnTransformer's names, positions, slice or mask."""
-    positions = np.arange(step.n_features_in_)
-    if isinstance(chosen, slice):
-        by_name = isinstance(chosen.start, str) or isinstance(chosen.stop, str)
-    else:
-        chosen = np.atleast_1d(chosen).tolist()
-        by_name = any(isinstance(name, str) for name in chosen)
-    if by_name:
-        return pd.Series(positions, index=step.feature_names_in_).loc[chosen].to_numpy()
-    return positions[chosen]
 
 
 def _select(selector: Any, block: _Block) -> _Block:

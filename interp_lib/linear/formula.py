@@ -3,7 +3,6 @@
 import copyreg
 import io
 import pickle
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -14,24 +13,23 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.linear.terms import Encoder, Term
-
-# A quoted column, or else a string to pass over, or else a name that is not called or assigned.
-MENTION = re.compile(
-    r"""Q\((["'])(?P<quoted>.*?)\1\)|`(?P<ticked>.*?)`|"[^"]*"|'[^']*'"""
-    r"|(?<![\w.])(?P<name>[^\W\d]\w*)\b(?!\s*(?:\(|=[^=]))"
+from interp_lib.inputs.formula import (
+    as_fitted,
+    codes_of,
+    fitted_dtypes,
+    mentioned,
+    specification_of,
 )
+from interp_lib.linear.terms import Encoder, Term
 
 
 @dataclass(frozen=True, eq=False)
 class FormulaEncoder(Encoder):
     specification: Any  # patsy's DesignInfo or formulaic's ModelSpec
+    dtypes: dict[Hashable, Any]
 
     def values(self, columns: pd.DataFrame) -> list[np.ndarray]:
-        # As plain values, levels are matched by label however this table lists them.
-        columns = pd.DataFrame(
-            {name: _plain(column) for name, column in columns.items()}, columns.index
-        )
+        columns = as_fitted(columns, self.dtypes)
         if hasattr(self.specification, "factor_infos"):
             from patsy import build_design_matrices
 
@@ -51,15 +49,7 @@ class FormulaEncoder(Encoder):
     def __reduce__(self) -> tuple[Any, ...]:
         stored = io.BytesIO()
         _PatsyPickler(stored).dump(self.specification)
-        return _restored, (stored.getvalue(),)
-
-
-def _plain(column: pd.Series) -> pd.Series:
-    if isinstance(column.dtype, np.dtype) or column.dtype.kind in "mM":
-        return column
-    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind not in "iuf":
-        return column.astype(object).where(column.notna(), np.nan)
-    return column.astype(float)
+        return _restored, (stored.getvalue(), self.dtypes)
 
 
 class _PatsyPickler(pickle.Pickler):
@@ -75,20 +65,18 @@ class _PatsyPickler(pickle.Pickler):
         return NotImplemented
 
 
-def _restored(stored: bytes) -> FormulaEncoder:
-    return FormulaEncoder(pickle.loads(stored))
+def _restored(stored: bytes, dtypes: dict[Hashable, Any]) -> FormulaEncoder:
+    return FormulaEncoder(pickle.loads(stored), dtypes)
 
 
 def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
     """The terms under statsmodels' own names, each with its columns and reference level."""
-    data = model.data
-    specification = getattr(data, "model_spec", None) or data.design_info
-    is_patsy = hasattr(specification, "factor_infos")
-    levels = _levels(specification, is_patsy)
+    specification = specification_of(model)
+    levels = _levels(specification)
     names, terms = list(specification.column_names), []
     for term, places in specification.term_slices.items():
-        codes = [factor.name() if is_patsy else factor.expr for factor in term.factors]
-        columns = _mentioned(codes, list(data.frame.keys()))
+        codes = codes_of(term)
+        columns = mentioned(codes, model)
         if not columns and set(codes) - {"1"}:
             raise ValueError(
                 f"The formula's term {':'.join(codes)!r} names no column of its data. Put its "
@@ -97,21 +85,13 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
         references = (_reference(code, levels.get(code, ()), names[places]) for code in codes)
         reference = ", ".join(filter(None, references)) or None
         terms += [Term(name, columns, reference) for name in names[places]]
-    return terms, FormulaEncoder(specification)
+    return terms, FormulaEncoder(specification, fitted_dtypes(model))
 
 
-def _levels(specification: Any, is_patsy: bool) -> dict[str, Sequence[Any]]:
-    if is_patsy:
+def _levels(specification: Any) -> dict[str, Sequence[Any]]:
+    if hasattr(specification, "factor_infos"):
         return {f.name(): info.categories or () for f, info in specification.factor_infos.items()}
     return {f.expr: state.levels for f, state in specification.factor_contrasts.items()}
-
-
-def _mentioned(codes: Sequence[str], columns: Sequence[Hashable]) -> tuple[Hashable, ...]:
-    words: list[str] = []
-    for code in codes:
-        found = (m["quoted"] or m["ticked"] or m["name"] for m in MENTION.finditer(code))
-        words += [code] if code in columns else found
-    return tuple(column for column in columns if column in words)
 
 
 def _reference(code: str, levels: Sequence[Any], names: Sequence[str]) -> str | None:

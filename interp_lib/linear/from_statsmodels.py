@@ -1,6 +1,6 @@
 """Read the results of a statsmodels fit, which bring their own rows and standard errors."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.columns import is_formula, table_for
+from interp_lib.inputs.columns import table_for
+from interp_lib.inputs.formula import is_formula
 from interp_lib.inputs.libraries import calls_of
 from interp_lib.inputs.model import Scale
 from interp_lib.inputs.pipeline_steps import as_array, cast
@@ -66,18 +67,9 @@ def read_statsmodels(results: Any, X: Any, y: Any) -> tuple[Equation, Inference]
     output = Output(_scale(model, classes), target, labels, classes is not None)
     reference = classes[0] if classes and several else None
     weights = _of_terms(results.params, terms)
-    equation = Equation(tuple(terms), weights, encoder, _features(terms, table), output, reference)
+    equation = Equation(tuple(terms), weights, encoder, tuple(table.features), output, reference)
     equation.columns_of(table)
     return equation, _infer(results, equation)
-
-
-def _features(terms: Sequence[Term], table: Table) -> tuple[Hashable, ...]:
-    used = dict.fromkeys(name for term in terms for name in term.columns)
-    if isinstance(table, ArrayTable) and any(isinstance(name, str) for name in used):
-        raise TypeError("A formula needs a table with column names; X is a NumPy array.")
-    for name in used:
-        table.find(name)
-    return tuple(table.features)
 
 
 def _plain_terms(model: Any, table: Table) -> list[Term]:

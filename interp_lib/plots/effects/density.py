@@ -31,6 +31,7 @@ def draw(
         transform=transforms.blended_transform_factory(ax.transData, _points_above_bottom(ax)),
         facecolor=colour,
         linewidth=0,
+        snap=len(shares) <= 100,  # or bars thinner than a pixel vanish
         alpha=alpha,
         gid="density",
         in_layout=False,

@@ -97,7 +97,7 @@ def colour_scale(effect: Effect) -> tuple[Any, Normalize]:
     """One map and range for all sheets. An effect around zero has white there."""
     low, high = float(np.nanmin(effect.values)), float(np.nanmax(effect.values))
     if effect._centred:
-        reach = max(-low, high, 1e-9)
+        reach = max(-low, high, 1e-9) if low or high else 1
         return style.DIVERGING, Normalize(-reach, reach)
     margin = max(abs(low) / 20, 1e-9) if high - low <= 1e-9 * max(abs(low), 1e-3) else 0
     return style.SEQUENTIAL, Normalize(low - margin, high + margin)
