@@ -205,6 +205,17 @@ found = pd.Series(rates.values.mean(axis=1), index=patients.index).groupby(patie
 np.testing.assert_allclose(found.mean(), [2, -2], atol=0.1)
 
 # %% [markdown]
+# ### If you have no suspect
+#
+# We coloured by `carrier` because we wrote the truth ourselves. With real data, the curves may split
+# into bundles for no reason that you know. Then give each row one number, its change from the first
+# grid point to the last, and fit a small [decision tree](04_decision_trees.py) that predicts this
+# number from the other columns. Its first split is your suspect. Or let
+# [Friedman's H](10_when_pdp_misleads.py#finding-the-interactions) rank the pairs for you.
+#
+# Either way, the answer is among the model's own features. If the gene had never been recorded, the
+# model could not have told the patients apart, and no ICE plot would show the two groups.
+#
 # ## When to use it
 #
 # Look at the ICE curves before you report any PDP, and above all before you call a feature
