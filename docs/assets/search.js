@@ -7,6 +7,7 @@ const results = form.querySelector(".results");
 const WEIGHTS = { title: 8, keywords: 6, headings: 2.5, description: 2.5, text: 1.5 };
 const TUTORIAL_BOOST = 1.3;
 const MAX_RESULTS = 8;
+const COMMON = 5;
 const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー";
 const WORDS = new RegExp(`([${CJK}]+)|(?:(?![${CJK}])[\\p{L}\\p{N}])+`, "gu");
 
@@ -23,14 +24,15 @@ async function loadIndex() {
   return { pages, corpus: pages.flatMap((page) => page.fields.map(([, text]) => text)).join("\n") };
 }
 
-// Cut text without spaces into the longest pieces that occur on the site.
+// Cut text without spaces into the longest pieces that are common on the site, or else occur on it.
+// A string that occurs only once or twice is often two words that happen to meet there.
 function pieces(run, corpus) {
-  const found = [];
-  for (let start = 0, end; start < run.length; start = end) {
-    for (end = run.length; end > start + 1 && !corpus.includes(run.slice(start, end)); ) end--;
-    if (end - start > 1 || run.length === 1) found.push(run.slice(start, end));
-  }
-  return found;
+  if (run.length === 1) return [run];
+  const starts = Array.from({ length: run.length - 1 }, (_, n) => run.slice(0, run.length - n));
+  const longest = (times) => starts.find((start) => corpus.split(start, times + 1).length > times);
+  const piece = longest(COMMON) ?? longest(1);
+  const rest = run.slice(piece?.length ?? 1);
+  return [...(piece ? [piece] : []), ...(rest.length > 1 ? pieces(rest, corpus) : [])];
 }
 
 // A word matches where another starts with it, once a common English ending is gone.

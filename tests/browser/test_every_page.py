@@ -68,6 +68,13 @@ def test_a_page_fits_a_phone_and_its_first_view_is_at_most_600_kb(visit, languag
     assert page.evaluate(BYTES_LOADED) <= 600_000
 
 
+@pytest.mark.parametrize("url", ["", "ja/gallery/", "ja/api/"])
+def test_a_wide_first_view_of_many_thumbnails_is_at_most_600_kb(visit, url):
+    page = visit(url)
+    page.wait_for_load_state("networkidle")
+    assert page.evaluate(BYTES_LOADED) <= 600_000
+
+
 @pytest.mark.parametrize("url", AUDITED)
 def test_axe_finds_nothing_serious_in_light_or_dark(visit, url):
     page = visit(url)
