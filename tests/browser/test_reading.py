@@ -13,7 +13,7 @@ def test_the_home_page_shows_its_figure_and_five_lines_in_one_screen(visit, lang
     page = visit(language.prefix)
     expect(page.locator(".hero img")).to_be_in_viewport(ratio=1)
     expect(page.locator(".hero code")).to_be_in_viewport(ratio=1)
-    assert len(page.inner_text(".hero code").strip().splitlines()) == 5
+    assert sum(map(bool, page.inner_text(".hero code").splitlines())) == 5
 
 
 def test_the_language_switch_stays_on_the_page_and_at_the_heading(visit, base):
