@@ -55,10 +55,10 @@ labels:
 # The questions of the gallery, in order.
 groups:
   importance: 哪些特征重要？
-  effects: 特征把预测推向哪边？
+  effects: 特征怎样影响预测？
   together: 特征如何共同起作用？
-  rows: 为什么这样预测，依据什么规则？
-  project: 如何用到自己的项目里？
+  rows: 为什么得到这个预测？依据什么规则？
+  project: 怎样用到自己的项目里？
 
 # The glossary, by English term.
 terms:
@@ -106,7 +106,7 @@ terms:
     meaning: 特征依次取的那组值 / 预测值相等的点连成的线。
   extrapolation:
     term: 外推
-    meaning: 让模型预测与训练样本都不相似的样本。
+    meaning: 在远离训练数据的区域做预测。
   feature importance:
     term: 特征重要性
     meaning: 模型对某个特征的依赖程度，不反映影响的方向。
