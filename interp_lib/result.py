@@ -60,6 +60,8 @@ class Output:
 
     def __str__(self) -> str:
         scale = "prediction on the link scale" if self.scale == "link" else self.scale
+        if isinstance(self.target, str):
+            return f'{scale} of "{self.target}"'
         return scale if self.target is None else f"{scale} of {self.noun} {self.target}"
 
 

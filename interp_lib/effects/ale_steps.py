@@ -7,7 +7,7 @@ import numpy as np
 
 from interp_lib.effects.ale_order import similarity_order
 from interp_lib.inputs.distribution import Distribution
-from interp_lib.inputs.grid import HISTOGRAM_BINS, NOWHERE, Axis, make_axes
+from interp_lib.inputs.grid import NOWHERE, Axis, make_axes
 from interp_lib.inputs.job import Job
 from interp_lib.inputs.values import as_numbers, kind_of
 
@@ -103,11 +103,10 @@ def _across_bins(job: Job, name: Hashable, bins: int) -> Steps:
         own = np.where(missing, len(edges), 0)
         return Steps(axis, np.zeros(1, dtype=int), [], own, own, np.zeros(len(own)))
     drawn = axis.numbers[~axis.missing & ~tail_ends(axis)]
-    bars = np.linspace(drawn[0], drawn[-1], HISTOGRAM_BINS + 1)
     place = np.interp(numbers.clip(edges[0], edges[-1]), edges, np.arange(len(edges)))
     step = np.searchsorted(edges[1:-1], numbers)
     return Steps(
-        replace(axis, histogram=(bars, data.weight_between(bars))),
+        replace(axis, histogram=data.histogram(drawn[0], drawn[-1], 1)),
         path=np.arange(len(edges)),
         taken=[np.where(missing, NOWHERE, step)],
         below=np.where(missing, len(edges), step),

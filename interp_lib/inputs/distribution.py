@@ -6,6 +6,7 @@ import numpy as np
 
 CENTRAL_RANGE = (0.05, 0.95)
 SPIKE_SHARE = 0.5
+HISTOGRAM_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,16 @@ class Distribution:
         cuts = np.searchsorted(self.values, edges)
         cuts[-1] = np.searchsorted(self.values, edges[-1], side="right")
         return np.diff(np.append(0, np.cumsum(self.weights))[cuts])
+
+    def histogram(self, low: float, high: float, total: float) -> tuple[np.ndarray, np.ndarray]:
+        """The edges of equal bins, and the share of `total` in each."""
+        edges = np.linspace(low, high, HISTOGRAM_BINS + 1)
+        weights = self.weights * (self.values != 0)
+        if high - low > 5 and weights[self.values % 1 == 0].sum() > 0.8 * weights.sum():
+            # Bins that hold unequal counts of whole numbers would look like a comb.
+            width = max(1, round((high - low) / HISTOGRAM_BINS))
+            edges = np.arange(np.ceil(low) - 0.5, high + width, width)
+        return edges, self.weight_between(edges) / total
 
     def covering_points(self, count: int) -> np.ndarray:
         """At most `count` rising points over the bulk of the values."""

@@ -19,7 +19,6 @@ GridOption = int | Mapping[Any, Any] | None
 DEFAULT_POINTS = {1: 50, 2: 25, 3: 15}
 # Beyond this a column is an identifier or free text, and only its commonest values are tried.
 MAX_LEVELS = 1000
-HISTOGRAM_BINS = 40
 NOWHERE = -1
 
 
@@ -33,6 +32,7 @@ class Axis:
     share: np.ndarray  # of the rows, nearest to each value
     discrete: bool  # the column has no values between these
     histogram: tuple[np.ndarray, np.ndarray] | None = None  # edges, and the share in each bin
+    fingerprint: str = ""  # alike for any grids over the same rows
 
     @property
     def missing(self) -> np.ndarray:
@@ -152,11 +152,10 @@ def _numeric_axis(job: Job, column: pd.Series, values: pd.Series | None, count: 
     if len(owners) == 0:
         return Axis(column.name, kind, values, share, discrete=True)
     share[owners] = data.weight_between(edges) / total
-    bins = np.linspace(points[owners[0]], points[owners[-1]], HISTOGRAM_BINS + 1)
+    histogram = data.histogram(points[owners[0]], points[owners[-1]], total)
     discrete = len(data.values) <= len(points) and bool(np.isin(data.values, points).all())
-    return Axis(
-        column.name, kind, values, share, discrete, (bins, data.weight_between(bins) / total)
-    )
+    fingerprint = f"{len(data.values)} {data.values @ data.weights / total:.9g}"
+    return Axis(column.name, kind, values, share, discrete, histogram, fingerprint)
 
 
 def _covering_values(

@@ -44,7 +44,9 @@ def waterfall(
     ax.tick_params(axis="y", length=0, labelcolor=style.INK)
     ax.spines["left"].set_visible(False)
     span = np.ptp(levels) or abs(start) or 1.0
-    ax.set(xlim=(levels.min() - 0.06 * span, levels.max() + 0.24 * span), ylim=(last + 0.6, -0.6))
+    # A number stands beyond the end of its bar, on the left for a fall.
+    low = (levels - span * np.where(np.r_[0, amounts] < 0, 0.24, 0.06)).min()
+    ax.set(xlim=(low, levels.max() + 0.24 * span), ylim=(last + 0.6, -0.6))
     text.label(ax, x=text.wrap(quantity, 50), title=title and text.shorten(title, 50))
     return ax
 
@@ -74,19 +76,24 @@ def _write_numbers(ax: Any, levels: np.ndarray, amounts: np.ndarray, colours: li
     largest = abs(amounts).max(initial=0) or abs(levels[0]) or 1.0
     decimals = max(0, 2 - floor(log10(largest)))
     form = f"z,.{decimals}f" if decimals <= 6 and largest < 1e9 else ".3g"
-    ends = np.r_[levels[0], np.maximum(levels[:-1], levels[1:]), levels[-1]]
-    signed = f"+{form}"
-    words = [format(amount, signed) if amount else "0" for amount in amounts]
+    ends, falls = np.r_[levels, levels[-1]], np.r_[0, amounts, 0] < 0
+    words = [_signed(amount, form) for amount in amounts]
     words = [format(levels[0], form), *words, format(levels[-1], form)]
     inks = [ink if amount else style.MUTED for ink, amount in zip(colours, amounts, strict=True)]
     for place, ink in enumerate([style.INK, *inks, style.INK]):
         ax.annotate(
             words[place].replace("-", "\N{MINUS SIGN}"),
             (ends[place], place),
-            xytext=(6, 0),
+            xytext=(-6 if falls[place] else 6, 0),
             textcoords="offset points",
+            ha="right" if falls[place] else "left",
             va="center",
             color=ink,
             fontsize=style.SMALL_SIZE,
             fontweight="bold" if ink == style.INK else "normal",
         )
+
+
+def _signed(amount: float, form: str) -> str:
+    written = format(amount, f"+{form}")
+    return written if written.strip("+-0.") else "\N{ALMOST EQUAL TO} 0" if amount else "0"

@@ -60,7 +60,7 @@ def test_the_odds_ratio_of_a_two_by_two_table_has_its_closed_form(titanic, label
     row = summary.table.loc["Sex"]
     ratio = counts[0, 0] * counts[1, 1] / (counts[0, 1] * counts[1, 0])
     assert row[["odds_ratio", "se"]].tolist() == pytest.approx([ratio, (1 / counts).sum() ** 0.5])
-    assert f"class {labels[1]}" in summary.describe()
+    assert ('of "lived"' if "lived" in labels else f"class {labels[1]}") in summary.describe()
     assert f"{row['odds_ratio_low']:#.4g} to {row['odds_ratio_high']:#.4g}" in repr(summary)
 
 

@@ -41,7 +41,7 @@ def test_odds_ratios_are_drawn_on_a_log_axis_that_names_the_class():
     ax = summary.plot(plt.subplots()[1])
     np.testing.assert_allclose(ax.collections[1].get_offsets()[:, 0], summary.table.odds_ratio[1:])
     assert ax.get_xscale() == "log"
-    assert "class busy" in ax.get_xlabel() and "No intervals: penalised" in ax.get_xlabel()
+    assert 'odds of "busy"' in ax.get_xlabel() and "No intervals: penalised" in ax.get_xlabel()
 
 
 def test_importance_is_sorted_by_the_size_of_t_and_needs_one():

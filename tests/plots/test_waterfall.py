@@ -31,7 +31,13 @@ def test_contributions_and_paths_end_at_the_probability_of_the_predicted_class()
     X, y = il.datasets.load_iris()
     forest = RandomForestClassifier(5, max_depth=2, random_state=0).fit(X, y)
     ax = il.tree_contributions(forest, X).plot(row=140)
-    assert ax.get_xlabel() == "probability of class virginica"
+    assert ax.get_xlabel() == 'probability of "virginica"'
     assert end_of(ax) == pytest.approx(forest.predict_proba(X)[140, 2])
     ax = il.tree_rules(forest).explain(X.iloc[140]).plot()
     assert end_of(ax) == pytest.approx(forest.estimators_[0].predict_proba(X.to_numpy())[140].max())
+
+
+def test_numbers_stand_at_the_ends_of_their_bars_and_a_tiny_one_is_about_zero():
+    ax = waterfall(5, [300, -100, 0.1], list("abc"), quantity="y", start_label="start")
+    ends = {note.get_text(): note.xy[0] for note in ax.texts[1:-1]}
+    assert ends == pytest.approx({"+300": 305, "\N{MINUS SIGN}100": 205, "≈ 0": 205.1})

@@ -147,7 +147,7 @@ def test_a_forests_tree_counts_rows_and_draws_apart(iris):
 def test_a_boosters_tree_names_its_class_and_the_users_columns(iris):
     _, X, y = iris
     rules = il.tree_rules(lightgbm.LGBMClassifier(n_estimators=2, verbose=-1).fit(X, y), X, tree=4)
-    assert "adds to the margin of class versicolor" in rules.describe()
+    assert 'adds to the margin of "versicolor"' in rules.describe()
     assert "petal length" in rules.to_text()
 
 

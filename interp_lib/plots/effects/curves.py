@@ -167,10 +167,14 @@ def _draw_cloud(ax: Any, ruler: Ruler, curve: Curve, cloud: np.ndarray, x: np.nd
 
 def _draw_densities(ax: Any, ruler: Ruler, curves: list[Curve]) -> None:
     """One grey strip, or one in each curve's colour if the curves are over different rows."""
-    distinct: dict[bytes, Curve] = {}
+    distinct: dict[Any, Curve] = {}
     for curve in curves:
         axis = curve.axis
-        distinct.setdefault(axis.numbers.tobytes() + axis.share.tobytes(), curve)
+        levels = frozenset(zip(map(str, axis.values), axis.share.round(9), strict=True))
+        rows = axis.fingerprint or levels
+        # Of several grids over the same rows, the one that covers the most of them.
+        if rows not in distinct or axis.share.sum() > distinct[rows].axis.share.sum():
+            distinct[rows] = curve
     for place, curve in enumerate(distinct.values()):
         colour, alpha = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.4)
         density.draw(ax, ruler, curve.axis, colour, alpha, part=(place, len(distinct)))

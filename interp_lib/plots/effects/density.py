@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 
 from interp_lib.inputs.grid import Axis
 from interp_lib.plots.effects.ruler import Ruler, on_line, rising
-from interp_lib.plots.style import MUTED
+from interp_lib.plots.style import INK, MUTED
 
 STRIP_POINTS = 22
 TALLEST, SHORTEST = 17, 1.2
@@ -40,6 +40,13 @@ def draw(
     below = transforms.Bbox([[0, -10], [1, 0]])
     strip.set_clip_path(None)
     strip.set_clip_box(transforms.TransformedBbox(below, ax.transAxes))
+    missing = axis.share[axis.missing].sum()
+    if part[1] == 1 and missing > shares.max():
+        # This bar was cut to the height of the others, so it says how tall it is.
+        middle = (ruler.place(axis)[axis.missing][0], TALLEST / 2 - STRIP_POINTS)
+        look = {"ha": "center", "va": "center", "color": INK, "fontsize": 7, "in_layout": False}
+        share = f"{missing:.0%}" if missing >= 0.01 else "<1%"
+        ax.text(*middle, share, transform=strip.get_transform(), **look)
 
 
 def caption(ax: Any) -> None:

@@ -256,3 +256,19 @@ def test_numbers_of_any_size_do_not_collide_in_small_panels(has_gaps):
         boxes = [label.get_window_extent() for label in labels]
         assert len(boxes) >= 2
         assert not any(a.overlaps(b) for a, b in itertools.pairwise(boxes)), labels
+
+
+def test_whole_numbers_stored_as_floats_give_an_even_strip_that_states_the_missing_share():
+    X = pd.DataFrame({"age": np.r_[np.arange(400.0) % 100, [np.nan] * 100]})
+    ax = il.partial_dependence(lambda X: X["age"].fillna(0), X, "age").plot()
+    (strip,) = part(ax, "density")
+    assert np.ptp([np.ptp(path.vertices[:, 1]) for path in strip.get_paths()]) < 1e-9
+    assert "20%" in [note.get_text() for note in ax.texts]
+
+
+def test_results_share_a_strip_only_if_they_are_over_the_same_rows(model, X):
+    ax = il.partial_dependence(model, X, "gappy").plot()
+    il.ale(model, X, "gappy").plot(ax)
+    assert len(part(ax, "density")) == 1
+    il.partial_dependence(model, X[::2], "gappy").plot(ax)
+    assert len(part(ax, "density")) == 2
