@@ -48,9 +48,9 @@ labels:
 groups:
   importance: どの特徴量が重要か
   effects: 特徴量は予測をどちらへ動かすか
-  together: 特徴量は組み合わさるとどう効くか
-  rows: なぜこの予測か、どんな規則か
-  project: 自分のプロジェクトでどう使うか
+  together: 特徴量を組み合わせるとどう効くか
+  rows: 予測の理由や規則を知るには
+  project: 自分のプロジェクトで使うには
 
 # The glossary, by English term.
 terms:
@@ -68,7 +68,7 @@ terms:
     meaning: モデル全体について / 1 件の予測について。
   feature / target:
     term: 特徴量 / 目的変数
-    meaning: モデルが入力とする列 / モデルが予測する列。
+    meaning: モデルに入力する列 / モデルが予測する列。
   row, instance:
     term: インスタンス
     meaning: 乗客 1 人や 1 日分など、表の中の 1 件。
@@ -98,7 +98,7 @@ terms:
     meaning: 特徴量に順に代入する値の並び / 予測が等しい点を結んだ線。
   extrapolation:
     term: 外挿
-    meaning: 学習データのどれとも似ていない行をモデルに予測させること。
+    meaning: 学習データからかけ離れた行をモデルに予測させること。
   feature importance:
     term: 特徴量重要度
     meaning: モデルがその特徴量にどれだけ頼っているか。効果の向きはわかりません。
