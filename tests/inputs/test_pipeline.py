@@ -217,7 +217,7 @@ def test_any_other_step_is_named_in_the_error(step):
         (OrdinalEncoder(), np.nan),
         (SelectKBest(f_regression, k=1), np.nan),
     ],
-    ids=str,
+    ids=lambda value: type(value).__name__,
 )
 def test_a_value_that_the_real_step_refuses_is_refused(step, value):
     model = fit(step, np.array([[1.0], [2.0], [4.0]]))

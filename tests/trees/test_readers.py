@@ -85,7 +85,9 @@ def assert_agrees(model, X, *, missing=True, unseen=True, raw=True, rows=None):
 
 
 def cases(*rows):
-    return pytest.mark.parametrize(("task", "options"), rows, ids=str)
+    return pytest.mark.parametrize(
+        ("task", "options"), rows, ids=lambda value: str(value).partition(" at 0x")[0]
+    )
 
 
 def choose(task, regressor, classifier):
