@@ -109,7 +109,8 @@ class PredictEngine:
             if which not in sums:
                 sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
             # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
-            sums[which][points] += np.einsum("r,rpk->pk", shares[rows], outputs)
+            terms = np.multiply(np.moveaxis(outputs, 0, -1), shares[rows], order="C")
+            sums[which][points] += terms.sum(axis=-1)
         return [sums[which].reshape(*points.shape, -1) for which, points in enumerate(settings)]
 
     def _blocks(self, settings: list[_Points]) -> Iterator[tuple[int, slice, slice, np.ndarray]]:
