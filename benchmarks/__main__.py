@@ -1,5 +1,6 @@
 """Print a Markdown table of every race whose name holds all the given words."""
 
+import logging
 import platform
 import sys
 import warnings
@@ -72,6 +73,7 @@ def lines_of(race: Race) -> Iterator[list[str]]:
 
 def main(words: list[str]) -> int:
     warnings.simplefilter("ignore")  # the peers' own
+    logging.disable(logging.INFO)
     versions = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
     print(
         f"{n_cores()} cores, {platform.machine()}, Python {platform.python_version()}, {versions}"
@@ -87,7 +89,8 @@ def main(words: list[str]) -> int:
                 differences += line[-1].endswith("DIFFERS")
     for part in (limits.start_up, limits.growth, limits.interactions):
         if all(word in f"limits {part.__name__}" for word in words):
-            print("", *part(), sep="\n- ", flush=True)
+            for text in part():
+                print(f"\n{text}", flush=True)
     return differences
 
 

@@ -3,8 +3,6 @@
 Each takes the workload and our result, and gives a `Peer`: what to time, and what it should return.
 """
 
-import contextlib
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
@@ -146,7 +144,7 @@ def catboost_own(work: Workload, ours: Any) -> Peer:
             by_bin = work.model.plot_partial_dependence(pool, name, plot=False)[0]
             points = ours[name].grid[name].astype(np.float32)
             curves.append(by_bin[np.searchsorted(borders[position], points)])
-        return np.concatenate(curves)
+        return np.concatenate(curves) + work.model.get_scale_and_bias()[1]
 
     return Peer("CatBoost", run, lambda: ours.table["prediction"])
 
@@ -155,8 +153,7 @@ def pyale(work: Workload, ours: Any) -> Peer:
     from PyALE import ale
 
     def run() -> None:
-        with contextlib.redirect_stderr(io.StringIO()):
-            ale(work.X, work.model, list(ours.features), grid_size=20, include_CI=False, plot=False)
+        ale(work.X, work.model, list(ours.features), grid_size=20, include_CI=False, plot=False)
 
     # Its bins and its centring differ from ours, so there are no numbers to compare.
     return Peer("PyALE", run)

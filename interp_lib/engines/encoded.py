@@ -6,8 +6,11 @@ from copy import copy
 import numpy as np
 import pandas as pd
 
+from interp_lib.engines.batches import slices
 from interp_lib.inputs.table import Columns, Rows, Table
 from interp_lib.trees.model import TreeModel
+
+CHUNK_ROWS = 2**16
 
 
 class EncodedTable:
@@ -50,7 +53,18 @@ class EncodedTable:
     def _encode(self, name: Hashable, values: pd.Series) -> np.ndarray:
         return self.trees.encode(self.positions[name], values).T
 
+    def _is_unchanged(self, name: Hashable, values: pd.Series) -> bool:
+        """Whether a long column is its own encoding, which spares a copy of it."""
+        is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf"
+        if len(values) <= CHUNK_ROWS or not is_plain:
+            return False
+        chunks = (values.iloc[rows] for rows in slices(len(values), CHUNK_ROWS))
+        pairs = ((self._encode(name, chunk), chunk.to_numpy()[None]) for chunk in chunks)
+        return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)
+
     def _store(self, name: Hashable, values: pd.Series) -> tuple[np.ndarray, np.ndarray | None]:
+        if self._is_unchanged(name, values):
+            return values.to_numpy()[None], None
         if len(self.lines[name]) <= 2:
             return self._encode(name, values), None
         # None and NaN can be different levels to an encoder, so objects are told apart by type too.

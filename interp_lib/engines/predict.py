@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from math import prod
 from typing import Any
 
@@ -10,9 +11,10 @@ import pandas as pd
 
 from interp_lib.engines.base import Shuffle
 from interp_lib.engines.batches import in_lists, length, positions, slices
+from interp_lib.engines.workbench import Workbench, suits_workbench
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.job import Job
-from interp_lib.inputs.table import Columns, Rows, distinct_rows
+from interp_lib.inputs.table import Columns, distinct_rows
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
@@ -38,7 +40,7 @@ class _Points:
     def repeated(self, points: np.ndarray, times: int) -> Columns:
         picks = np.unravel_index(points, self.shape) * (1 if self.crossed else len(self.columns))
         return {
-            name: _taken(values, np.tile(pick, times))
+            name: _taken(values, pick, times)
             for (name, values), pick in zip(self.columns.items(), picks, strict=True)
         }
 
@@ -47,10 +49,16 @@ class PredictEngine:
     name = "predict"
 
     def __init__(self, job: Job, n_jobs: int | None = None) -> None:
+        from joblib import effective_n_jobs
+
         self.job, self.table, self.n_jobs = job, job.table, n_jobs
         self.batch_rows = max(1, min(BATCH_ROWS, BATCH_CELLS // len(job.table.features)))
         stacked = min(self.batch_rows, STACKED_ROWS, STACKED_CELLS // len(job.table.features))
         self.copies = max(1, stacked // job.table.n_rows)
+        self._is_serial = effective_n_jobs(n_jobs) == 1
+        fits_one_batch = job.table.n_rows <= self.batch_rows
+        self._reuses = self._is_serial and fits_one_batch and suits_workbench(job)
+        self._workbench = lru_cache(2)(partial(Workbench, job.table))
 
     def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
         return self._averages([_Points(grid) for grid in grids])
@@ -100,7 +108,7 @@ class PredictEngine:
                 order[rows] if name in names else positions(rows) for names, order in shuffles
             ]
             replaced[name] = _taken(self.table.column(name), np.column_stack(donors).ravel())
-        return self.table.native(_each_repeated(rows, len(shuffles)), replaced)
+        return self._batch(rows, len(shuffles), replaced)
 
     def _averages(self, settings: list[_Points]) -> list[np.ndarray]:
         shares = self.job.shares
@@ -109,8 +117,8 @@ class PredictEngine:
             if which not in sums:
                 sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
             # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
-            terms = np.multiply(np.moveaxis(outputs, 0, -1), shares[rows], order="C")
-            sums[which][points] += terms.sum(axis=-1)
+            by_point = np.ascontiguousarray(np.moveaxis(outputs, 0, -1))
+            sums[which][points] += np.einsum("pkr,r->pk", by_point, shares[rows])
         return [sums[which].reshape(*points.shape, -1) for which, points in enumerate(settings)]
 
     def _blocks(self, settings: list[_Points]) -> Iterator[tuple[int, slice, slice, np.ndarray]]:
@@ -128,8 +136,9 @@ class PredictEngine:
                         yield which, rows, points
 
         batches = (
-            self.table.native(
-                _each_repeated(rows, length(points)),
+            self._batch(
+                rows,
+                length(points),
                 settings[which].repeated(positions(points), length(rows)),
             )
             for which, rows, points in plan()
@@ -138,23 +147,31 @@ class PredictEngine:
         for (which, rows, points), outputs in zip(plan(), answers, strict=True):
             yield which, rows, points, outputs.reshape(length(rows), length(points), -1)
 
+    def _batch(self, rows: slice, copies: int, replaced: Columns) -> Any:
+        if self._reuses:
+            return self._workbench(copies).batch(replaced)
+        return self.table.native(rows if copies == 1 else positions(rows).repeat(copies), replaced)
+
     def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
+        answers = map(self.job.model.outputs, batches) if self._is_serial else self._spread(batches)
+        with progress(n_rows) as bar:
+            for outputs in answers:
+                bar.update(len(outputs))
+                yield outputs
+
+    def _spread(self, batches: Iterator[Any]) -> Iterator[np.ndarray]:
         from joblib import Parallel, delayed
 
         # Threads spare a copy of the model for each batch; a chosen backend, such as Dask, wins.
         parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator", batch_size=1)
-        with progress(n_rows) as bar:
-            for outputs in parallel(delayed(self.job.model.outputs)(batch) for batch in batches):
-                bar.update(len(outputs))
-                yield outputs
+        return parallel(delayed(self.job.model.outputs)(batch) for batch in batches)
 
 
-def _each_repeated(rows: slice, times: int) -> Rows:
-    return rows if times == 1 else np.repeat(positions(rows), times)
-
-
-def _taken(values: pd.Series, picks: np.ndarray) -> pd.Series:
-    """`Series.take`, at a third of the cost: it gathers no index."""
-    is_plain = isinstance(values.dtype, np.dtype)
-    array = values.to_numpy() if is_plain else values.array
-    return pd.Series(array.take(picks), dtype=values.dtype, name=values.name, copy=False)
+def _taken(values: pd.Series, picks: np.ndarray, times: int = 1) -> pd.Series:
+    """`values.take(np.tile(picks, times))`, at a fraction of the cost."""
+    if isinstance(values.dtype, np.dtype):
+        array = values.to_numpy().take(picks)
+        array = array.repeat(times) if len(picks) == 1 else np.tile(array, times)
+    else:
+        array = values.array.take(np.tile(picks, times))
+    return pd.Series(array, dtype=values.dtype, name=values.name, copy=False)

@@ -72,7 +72,7 @@ class GridWalker:
         self, rows: slice, width: int, weights: np.ndarray | None, n_blocks: int
     ) -> np.ndarray:
         """One block's corners. The cores share its trees only if it is the only block."""
-        ranked, n_rows = bitsets.ranked(self.table.matrix(rows)), length(rows)
+        ranked, n_rows = _ranked(self.table, self.table.matrix(rows)), length(rows)
         block_weights = np.empty(0) if weights is None else weights[rows]
 
         def walk_trees(trees: slice) -> np.ndarray:
@@ -119,6 +119,10 @@ def _accumulate(array: np.ndarray) -> None:
         array[point] += array[point - 1]
 
 
+def _ranked(table: EncodedTable, matrix: np.ndarray) -> bitsets.Ranked:
+    return bitsets.ranked(matrix, n_splits=len(table.trees.ensemble.feature) // 2)
+
+
 def _encoded_grids(table: EncodedTable, grids: Sequence[Axes], sizes: np.ndarray) -> boxes.Grids:
     n_columns, longest = len(table.trees.sources), int(sizes.max())
     points = np.full((n_columns, longest), np.nan)
@@ -131,4 +135,4 @@ def _encoded_grids(table: EncodedTable, grids: Sequence[Axes], sizes: np.ndarray
                 grid_of[lines], axis_of[lines] = grid, axis
     whole = [np.hstack([bitsets.first_items(size, longest) for size in shape]) for shape in sizes]
     first_cell = np.append(0, np.cumsum(sizes.prod(axis=1)))
-    return boxes.Grids(bitsets.ranked(points), grid_of, axis_of, sizes, np.array(whole), first_cell)
+    return boxes.Grids(_ranked(table, points), grid_of, axis_of, sizes, np.array(whole), first_cell)

@@ -42,7 +42,7 @@ def shuffled_margins(
 
     def fill(rows: slice) -> int:
         moved = [table.column(name, order[rows]) for _, name, order in moves]
-        values = np.ascontiguousarray(np.vstack([table.matrix(rows), *moved]))
+        values = np.ascontiguousarray(np.vstack([table.matrix(rows), *moved], dtype=float))
         block = np.zeros((len(line_of), len(bias), length(rows)))
         marks = None if counted is None else counted[:, rows].copy()
         if are_small:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.engines.base import Shuffle
-from interp_lib.engines.batches import in_lists, length
+from interp_lib.engines.batches import in_lists, length, slices
 from interp_lib.engines.encoded import EncodedTable
 from interp_lib.engines.kernels.nodes import nodes_of
 from interp_lib.engines.tree_grids import Axes, GridWalker, Points
@@ -20,7 +20,9 @@ from interp_lib.trees.ensemble import UnsupportedTrees
 from interp_lib.trees.model import read_trees
 from interp_lib.trees.safety import check_trees
 
-SHUFFLED_NUMBERS = 2**23  # of outputs and row orders held at once
+# The margins of this many shuffles are held at once, unless that would be too many numbers.
+MOST_SHUFFLES = 48
+SHUFFLED_NUMBERS = 50_000_000
 
 
 class TreeEngine:
@@ -89,8 +91,9 @@ class TreeEngine:
     ) -> Iterator[np.ndarray]:
         """With `counted` (trees, rows), each row's output is the mean of only those trees."""
         n_rows, n_margins = self.table.n_rows, len(self.trees.ensemble.bias)
+        most = min(MOST_SHUFFLES, SHUFFLED_NUMBERS // (n_rows * n_margins))
         with progress(count * n_rows) as bar:
-            for several in in_lists(shuffles, SHUFFLED_NUMBERS // (n_rows * (n_margins + 1))):
+            for several in in_lists(shuffles, length(slices(count, most)[-1])):
 
                 def advance(rows: int, times: int = len(several)) -> None:
                     bar.update(rows * times)
@@ -98,7 +101,8 @@ class TreeEngine:
                 margins = shuffled_margins(
                     self.nodes, self.table, several, counted, self.n_jobs, advance
                 )
-                yield from map(self._outputs, margins[1:])
+                yield from (self._outputs(each.copy()) for each in margins[1:])
+                del margins
 
     def _axis(self, name: Hashable, values: pd.Series) -> Points:
         return Points(self.table.replacing({name: values}), [name], np.arange(len(values)))

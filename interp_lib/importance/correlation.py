@@ -93,7 +93,7 @@ def correlation(
             f"categories; X has {table.n_rows} and {len(ordered)}. For text and categories, call "
             "feature_dependence."
         )
-    matrix = _matrix(pd.DataFrame(dict(enumerate(ordered.values()))), method)
+    matrix = _matrix(list(ordered.values()), method)
     names = pd.Index(list(ordered), tupleize_cols=False)
     skipped = tuple(name for name in columns if name not in ordered)
     return Correlation(pd.DataFrame(matrix, names, names), method, table.n_rows, skipped)
@@ -108,15 +108,24 @@ def in_order(column: pd.Series) -> np.ndarray | None:
     return np.where(codes < 0, np.nan, codes) if has_order else None
 
 
-def _matrix(numbers: pd.DataFrame, method: Any) -> np.ndarray:
-    if method != "pearson":
-        # Infinity has a rank, but pandas would take it for missing.
-        numbers = numbers.rank()
-    if method == "kendall" or numbers.isna().any(axis=None) or np.isinf(numbers).any(axis=None):
-        return numbers.corr(method).to_numpy()
+def _matrix(columns: list[np.ndarray], method: Any) -> np.ndarray:
+    # Infinity has a rank, but pandas would take it for missing.
+    numbers = np.array(
+        columns if method == "pearson" else [_ranks(each) for each in columns], float
+    )
+    if method == "kendall" or not np.isfinite(numbers).all():
+        return pd.DataFrame(numbers.T).corr(method).to_numpy()
     # With nothing missing, all pairs share their rows, and one matrix product does.
-    centred = (numbers - numbers.mean()).to_numpy()
-    lengths = np.where(numbers.max() > numbers.min(), np.linalg.norm(centred, axis=0), np.nan)
-    matrix = (centred.T @ centred / np.outer(lengths, lengths)).clip(-1, 1)
+    varies = np.ptp(numbers, axis=1) > 0
+    numbers -= numbers.mean(axis=1, keepdims=True)
+    products = numbers @ numbers.T
+    lengths = np.where(varies, np.sqrt(products.diagonal()), np.nan)
+    matrix = (products / np.outer(lengths, lengths)).clip(-1, 1)
     np.fill_diagonal(matrix, lengths / lengths)
     return matrix
+
+
+def _ranks(numbers: np.ndarray) -> np.ndarray:
+    """Ties share their mean rank. NumPy's sort makes this several times quicker than pandas."""
+    _, which, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    return np.where(np.isnan(numbers), np.nan, (counts.cumsum() - (counts - 1) / 2)[which])

@@ -62,6 +62,8 @@ def like(column: pd.Series, values: Any) -> pd.Series:
 def _converted(given: pd.Series, column: pd.Series) -> pd.Series:
     dtype, kind = column.dtype, kind_of(column)
     present = given.dropna()
+    if kind == "category" and not types.is_bool_dtype(dtype):
+        _check_spelling(present, column.dropna().unique())
     if isinstance(dtype, pd.CategoricalDtype):
         # A level that this table lacks may still be one that the model knows.
         new = present[~present.isin(dtype.categories)].unique().tolist()
@@ -87,6 +89,14 @@ def _converted(given: pd.Series, column: pd.Series) -> pd.Series:
         return numbers
     whole = [None if pd.isna(value) else int(value) for value in given]
     return pd.Series(whole, dtype=object, name=column.name).astype(dtype)
+
+
+def _check_spelling(given: pd.Series, levels: Any) -> None:
+    """A model takes "Male" for "male", or "1" for 1, as a new level, and answers all the same."""
+    by_spelling = {str(level).strip().casefold(): level for level in levels}
+    for value in set(given) - set(levels):
+        if (meant := by_spelling.get(str(value).strip().casefold())) is not None:
+            raise ValueError(f"it has no level {value!r}. Did you mean {meant!r}?")
 
 
 def _fit_integers(numbers: pd.Series, dtype: Any) -> bool:

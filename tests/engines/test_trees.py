@@ -18,6 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import interp_lib as il
+from interp_lib.engines import encoded as encoded_table
 from interp_lib.engines import tree_grids, tree_shuffles, trees
 from interp_lib.engines.out_of_bag import OutOfBagEngine
 from interp_lib.engines.predict import PredictEngine
@@ -147,6 +148,17 @@ def test_out_of_bag_outputs_are_the_same_from_the_trees(forest, numbers):
     assert plain.name == "predict"
     ours = TreeEngine(job, {}).shuffled(shuffles, 2, counted=left_out)
     np.testing.assert_allclose(list(ours), list(plain.shuffled(shuffles, 2)), rtol=0, atol=1e-9)
+
+
+def test_long_columns_that_need_no_encoding_give_the_same_answers(forest, numbers, monkeypatch):
+    def answers():
+        X, y = numbers[0].astype({"smooth": "float32"}), numbers[1]
+        importance = il.permutation_importance(forest, X, y, n_repeats=1, engine="trees")
+        return np.r_[importance.table["mean"], il.ice(forest, X, "whole", engine="trees").mean]
+
+    copied = answers()
+    monkeypatch.setattr(encoded_table, "CHUNK_ROWS", 50)
+    np.testing.assert_array_equal(answers(), copied)
 
 
 def test_a_tree_of_one_leaf_is_flat(numbers):

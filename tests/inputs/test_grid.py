@@ -94,6 +94,12 @@ def test_categories_keep_their_order_and_missing_is_one_more_level():
     assert pd.isna(grid[2])
 
 
+@pytest.mark.parametrize("dtype", ["category", object, "string"])
+def test_a_level_in_another_spelling_is_refused(dtype):
+    with pytest.raises(ValueError, match="no level 'Male '. Did you mean 'male'"):
+        grid_of(pd.Series(["male", "female"], dtype=dtype), grid={"a": ["female", "Male "]})
+
+
 def test_300_categories_all_get_a_point_and_an_identifier_only_a_few():
     assert len(grid_of([f"c{level}" for level in range(300)], grid=20)[0]) == 300
     assert len(grid_of([f"id{row}" for row in range(2000)], grid=20)[0]) == 20

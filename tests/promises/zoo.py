@@ -237,6 +237,10 @@ BUILDERS = {
         y,
     ),
     "SVC": _svc,
+    "scaled logistic": lambda X, y: _classifier(
+        make_pipeline(StandardScaler(), LogisticRegression()), X[NUMBERS], _classes(y, [1, 5, 9])
+    ),
+    "ridge on NumPy": lambda X, y: _regressor(Ridge(), X[NUMBERS].to_numpy(), y, linear=True),
     "MLP": lambda X, y: _regressor(
         prepared(MLPRegressor(hidden_layer_sizes=[5], tol=1e9, random_state=0)), X[MIXED], y
     ),

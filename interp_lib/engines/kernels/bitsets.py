@@ -12,7 +12,7 @@ from interp_lib.trees.ensemble import NUMERIC
 ONE = np.uint64(1)
 NONE = np.uint64(0)
 ALL = ~NONE
-MOST_PREFIXES = 512
+MOST_READY_SETS = 512
 
 
 class Ranked(NamedTuple):
@@ -30,10 +30,12 @@ class Ranked(NamedTuple):
     shift: int
 
 
-def ranked(matrix: np.ndarray) -> Ranked:
+def ranked(matrix: np.ndarray, n_splits: int) -> Ranked:
     n_columns, n_items = matrix.shape
+    # More ready sets take longer to make, and leave less to do at each split.
+    n_sets = min(MOST_READY_SETS, 16 + int(12 * (n_splits / n_columns) ** 0.5))
     order = np.argsort(matrix, axis=1)
-    shift = (n_items // MOST_PREFIXES).bit_length()
+    shift = (n_items // n_sets).bit_length()
     rising = np.take_along_axis(matrix, order, axis=1)
     result = Ranked(
         rising,

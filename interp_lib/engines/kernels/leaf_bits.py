@@ -17,7 +17,7 @@ from interp_lib.trees.ensemble import LEAF, NUMERIC
 
 MOST_LEAVES = 64
 MOST_NODES = 2 * MOST_LEAVES - 1
-BLOCK_ROWS = 512
+BLOCK_ROWS = 1280
 
 
 class _Tree(NamedTuple):
@@ -25,10 +25,13 @@ class _Tree(NamedTuple):
 
     node: np.ndarray  # (splits)
     allows: np.ndarray  # (splits, 2): the leaves that remain after going right, and left
+    slot: np.ndarray  # (splits): the place of its column among those that the tree uses
+    column: np.ndarray  # (slots)
     under: np.ndarray  # (nodes): the leaves below each
     value: np.ndarray  # (parts, leaves)
-    by_split: np.ndarray  # (splits, rows): what each split allows the true rows
-    unchanged: np.ndarray  # (rows): what all the splits that a variant leaves alone allow
+    by_column: np.ndarray  # (slots, rows): what each column allows the true rows
+    before: np.ndarray  # (slots + 1, rows): what all earlier slots allow
+    after: np.ndarray  # (slots + 1, rows): what this slot and all later ones allow
     possible: np.ndarray  # (rows)
     true_value: np.ndarray  # (parts, rows)
 
@@ -38,13 +41,17 @@ def add_by_leaf_bits(nodes: Nodes, variants: Variants) -> None:
     space = _Tree(
         node=np.empty(MOST_LEAVES, np.int64),
         allows=np.empty((MOST_LEAVES, 2), np.uint64),
+        slot=np.empty(MOST_LEAVES, np.int64),
+        column=np.empty(MOST_LEAVES, np.int64),
         under=np.empty(MOST_NODES, np.uint64),
         value=np.empty((n_parts, MOST_LEAVES)),
-        by_split=np.empty((MOST_LEAVES, n_rows), np.uint64),
-        unchanged=np.empty(n_rows, np.uint64),
+        by_column=np.empty((MOST_LEAVES, n_rows), np.uint64),
+        before=np.empty((MOST_LEAVES, n_rows), np.uint64),
+        after=np.empty((MOST_LEAVES, n_rows), np.uint64),
         possible=np.empty(n_rows, np.uint64),
         true_value=np.empty((n_parts, n_rows)),
     )
+    space.before[0] = ALL
     add_trees(nodes, variants, space)
 
 
@@ -52,20 +59,17 @@ def add_by_leaf_bits(nodes: Nodes, variants: Variants) -> None:
 def add_trees(nodes: Nodes, variants: Variants, space: _Tree) -> None:
     for tree in range(len(nodes.tree_output)):
         n_splits = _list_splits(nodes, tree, space)
-        for split in range(n_splits):
-            column = nodes.feature[space.node[split]]
-            _rule_out(nodes, space, split, variants.values[column], space.by_split[split], True)
-        before = ALL
+        n_slots = _fill_by_column(nodes, variants, n_splits, space)
         for variant in range(len(variants.line_of)):
-            redone = _splits_to_redo(nodes, variants, variant, n_splits, space)
+            redone, first, last = _splits_to_redo(nodes, variants, variant, n_splits, space)
             if variant > 0 and not redone:
                 continue
-            # Repeats of one shuffle follow each other, and leave the same splits alone.
-            if redone != before:
-                _combine_unchanged(redone, n_splits, space)
-            before = redone
-            for row in range(len(space.possible)):
-                space.possible[row] = space.unchanged[row]
+            # Start from what the columns allow that this variant leaves alone.
+            first, last = (first, last) if redone else (n_slots, n_slots - 1)
+            _store_both(space.before[first], space.after[last + 1], space.possible)
+            for slot in range(first + 1, last):
+                if variants.line_of[variant, space.column[slot]] == space.column[slot]:
+                    _store_both(space.possible, space.by_column[slot], space.possible)
             while redone:
                 split = lowest_bit(redone)
                 line = variants.line_of[variant, nodes.feature[space.node[split]]]
@@ -110,14 +114,36 @@ def _is_same_split(nodes: Nodes, one: int, other: int) -> bool:
 
 
 @inlined
+def _fill_by_column(nodes: Nodes, variants: Variants, n_splits: int, space: _Tree) -> int:
+    """Give each of the tree's columns a slot, with what it allows the true rows. Count them."""
+    n_slots = 0
+    for split in range(n_splits):
+        column, slot = nodes.feature[space.node[split]], 0
+        while slot < n_slots and space.column[slot] != column:
+            slot += 1
+        space.slot[split], space.column[slot], is_new = slot, column, slot == n_slots
+        _rule_out(nodes, space, split, variants.values[column], space.by_column[slot], is_new)
+        n_slots += is_new
+    _store_both(space.before[0], space.before[0], space.after[n_slots])
+    for slot in range(n_slots):
+        back = n_slots - 1 - slot
+        _store_both(space.before[slot], space.by_column[slot], space.before[slot + 1])
+        _store_both(space.after[back + 1], space.by_column[back], space.after[back])
+    return n_slots
+
+
+@inlined
 def _splits_to_redo(
     nodes: Nodes, variants: Variants, variant: int, n_splits: int, space: _Tree
-) -> np.uint64:
-    redone = NONE
+) -> tuple[np.uint64, int, int]:
+    """The splits on the variant's own columns, as bits, and the first and last of their slots."""
+    redone, first, last = NONE, MOST_LEAVES, 0
     for split in range(n_splits):
         column = nodes.feature[space.node[split]]
-        redone |= np.uint64(variants.line_of[variant, column] != column) << np.uint64(split)
-    return redone
+        if variants.line_of[variant, column] != column:
+            redone |= ONE << np.uint64(split)
+            first, last = min(first, space.slot[split]), max(last, space.slot[split])
+    return redone, first, last
 
 
 @inlined
@@ -139,13 +165,9 @@ def _rule_out(
 
 
 @inlined
-def _combine_unchanged(redone: np.uint64, n_splits: int, space: _Tree) -> None:
-    for row in range(len(space.unchanged)):
-        space.unchanged[row] = ALL
-    for split in range(n_splits):
-        if not redone >> np.uint64(split) & ONE:
-            for row in range(len(space.unchanged)):
-                space.unchanged[row] &= space.by_split[split, row]
+def _store_both(one: np.ndarray, other: np.ndarray, target: np.ndarray) -> None:
+    for row in range(len(target)):
+        target[row] = one[row] & other[row]
 
 
 @inlined
