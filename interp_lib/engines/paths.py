@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.engines.batches import slices
-from interp_lib.engines.kernels.nodes import Nodes, goes_left, nodes_of
+from interp_lib.engines.kernels.nodes import Nodes, child_of, goes_left, nodes_of
 from interp_lib.engines.threads import in_threads, kernel, n_cores
 from interp_lib.trees.ensemble import LEAF
 from interp_lib.trees.means import fill_means
@@ -18,6 +18,7 @@ from interp_lib.trees.model import TreeModel
 NUMBERS_IN_A_BLOCK = 1_000_000
 # A block is also short enough for Ctrl-C and the progress bar, and long enough to repay a thread.
 MOST_WALKS, FEWEST_WALKS = 5_000_000, 100_000
+ROWS_AT_ONCE = 512
 
 _fill_means = kernel(fill_means)
 
@@ -44,23 +45,31 @@ class Paths:
         def block(rows: slice) -> tuple[slice, np.ndarray]:
             encoded = self.trees.encode_all(column.iloc[rows] for column in columns)
             totals = np.zeros((len(encoded), len(columns), len(self.bias)))
-            _add_steps(self.nodes, encoded, sources, totals)
+            _add_steps(self.nodes, encoded, sources, totals, np.empty((ROWS_AT_ONCE, 2), np.uint32))
             return rows, totals
 
         return in_threads(block, slices(n_rows, size))
 
 
 @kernel
-def _add_steps(nodes: Nodes, encoded: np.ndarray, sources: np.ndarray, totals: np.ndarray) -> None:
-    for tree in range(len(nodes.tree_output)):
-        first = nodes.tree_output[tree]
-        for row in range(len(encoded)):
-            node = nodes.roots[tree]
-            while nodes.feature[node] != LEAF:
-                column = nodes.feature[node]
-                is_left = goes_left(nodes, node, encoded[row, column])
-                child = nodes.left[node] if is_left else nodes.right[node]
-                for k in range(nodes.value.shape[1]):
-                    step = nodes.value[child, k] - nodes.value[node, k]
-                    totals[row, sources[column], first + k] += step
-                node = child
+def _add_steps(
+    nodes: Nodes, encoded: np.ndarray, sources: np.ndarray, totals: np.ndarray, moving: np.ndarray
+) -> None:
+    """Rows step down a tree together, so the processor overlaps them and mispredicts nothing."""
+    for start in range(0, len(encoded), len(moving)):
+        for tree in range(len(nodes.tree_output)):
+            first, root = nodes.tree_output[tree], nodes.roots[tree]
+            n_moving = min(len(moving), len(encoded) - start) * (nodes.feature[root] != LEAF)
+            for which in range(n_moving):
+                moving[which, 0], moving[which, 1] = start + which, root
+            while n_moving:
+                n_before, n_moving = n_moving, 0
+                for which in range(n_before):
+                    row, node = moving[which, 0], moving[which, 1]
+                    column = np.uint32(nodes.feature[node])
+                    child = child_of(nodes, node, goes_left(nodes, node, encoded[row, column]))
+                    for k in range(nodes.value.shape[1]):
+                        step = nodes.value[child, k] - nodes.value[node, k]
+                        totals[row, np.uint32(sources[column]), first + k] += step
+                    moving[n_moving, 0], moving[n_moving, 1] = row, child
+                    n_moving += nodes.feature[child] != LEAF

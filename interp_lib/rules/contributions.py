@@ -119,7 +119,7 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
     bias = adapter.select(paths.bias)
     shape = (table.n_rows, len(table.names), len(bias))
     check_result_size(int(np.prod(shape)))
-    data = table.to_pandas().copy()
+    data = pd.DataFrame({name: table.column(name).copy() for name in table.names}, copy=False)
     values, places = np.zeros(shape), [table.names.index(name) for name in table.features]
     with progress(table.n_rows) as bar:
         for rows, totals in paths.blocks([data[name] for name in table.features]):

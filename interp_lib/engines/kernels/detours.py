@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp_lib.engines.kernels.nodes import Nodes, goes_left
+from interp_lib.engines.kernels.nodes import Nodes, child_of, goes_left
 from interp_lib.engines.kernels.variants import Variants
 from interp_lib.engines.threads import inlined, kernel
 from interp_lib.trees.ensemble import LEAF
@@ -80,7 +80,7 @@ def _walk_true_rows(nodes: Nodes, variants: Variants, walkers: _Walkers, n_true:
             row, node = walkers.row[walker], walkers.node[walker]
             column = np.uint32(nodes.feature[node])
             is_left = goes_left(nodes, node, variants.values[column, row])
-            other = _child(nodes, node, not is_left)
+            other = child_of(nodes, node, not is_left)
             for place in range(walkers.starts[column], walkers.starts[column + 1]):
                 variant = walkers.changed_by[np.uint64(place)]
                 x = variants.values[variants.line_of[variant, column], row]
@@ -89,7 +89,7 @@ def _walk_true_rows(nodes: Nodes, variants: Variants, walkers: _Walkers, n_true:
                 walkers.node[new], walkers.origin[new] = other, walker
                 new += np.uint64(turns & (not walkers.has_left[walker, variant]))
                 walkers.has_left[walker, variant] |= turns
-            n_still = _step(nodes, walkers, walker, _child(nodes, node, is_left), n_still)
+            n_still = _step(nodes, walkers, walker, child_of(nodes, node, is_left), n_still)
         n_moving = n_still
     return int(np.int64(new))
 
@@ -106,7 +106,7 @@ def _walk_detours(
             node = walkers.node[walker]
             line = variants.line_of[walkers.variant[walker], np.uint32(nodes.feature[node])]
             is_left = goes_left(nodes, node, variants.values[line, walkers.row[walker]])
-            n_still = _step(nodes, walkers, walker, _child(nodes, node, is_left), n_still)
+            n_still = _step(nodes, walkers, walker, child_of(nodes, node, is_left), n_still)
         n_moving = n_still
 
 
@@ -125,8 +125,3 @@ def _step(
     """Put a walker at a node, and keep it on the moving list unless that is a leaf."""
     walkers.node[walker], walkers.moving[np.uint64(n_moving)] = node, walker
     return n_moving + (nodes.feature[node] != LEAF)
-
-
-@inlined
-def _child(nodes: Nodes, node: int, is_left: bool) -> np.uint32:
-    return np.uint32(nodes.right[node] + is_left * (nodes.left[node] - nodes.right[node]))

@@ -34,6 +34,12 @@ def goes_left(nodes: Nodes, node: int, x: float) -> bool:
     return (x <= nodes.threshold[node]) | ((x != x) & nodes.missing_left[node])
 
 
+@inlined
+def child_of(nodes: Nodes, node: int, is_left: bool) -> np.uint32:
+    """By arithmetic, since a branch here could not be predicted."""
+    return np.uint32(nodes.right[node] + is_left * (nodes.left[node] - nodes.right[node]))
+
+
 def greatest_depth(nodes: Nodes, trees: slice) -> int:
     start, stop = int(nodes.roots[trees.start]), int(nodes.roots[trees.stop])
     return _greatest_depth(nodes, start, stop, np.zeros(stop - start + 1, np.int32))
