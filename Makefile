@@ -4,7 +4,7 @@ PORT ?= 8000
 RUN := .venv/bin/python -m
 READY := .venv/.installed
 # One test process for each core, so one thread for each process.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto
+PYTEST := OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto
 
 .PHONY: site serve lab test test-site lint stale bench
 

@@ -21,6 +21,8 @@ PIXEL_RATIO = 2
 # Pages run side by side, so each gets one thread.
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
+    # LightGBM starts a thread for each core all the same, and busy waiting would starve the others.
+    "OMP_WAIT_POLICY": "passive",
     "OPENBLAS_NUM_THREADS": "1",
     "NUMBA_NUM_THREADS": "1",
     "POLARS_MAX_THREADS": "1",

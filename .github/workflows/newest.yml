@@ -26,3 +26,4 @@ jobs:
       - run: python -m pytest -n auto --ignore=tests/browser --ignore=tests/sitegen
         env:
           OMP_NUM_THREADS: "1"
+          OMP_WAIT_POLICY: passive
