@@ -18,7 +18,7 @@ import interp_lib as il
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 3)), columns=["age", "size", "rent"])
 Y = X["age"] + np.random.default_rng(1).normal(size=80) > 0
 FOREST = RandomForestClassifier(40, max_depth=2, random_state=0).fit(X, Y)
-LINEAR = LogisticRegression(C=np.inf).fit(X, Y)
+LINEAR = LogisticRegression().fit(X, Y)
 
 EFFECTS = {
     function.__name__: lambda model, X, y, f=function, **options: f(
@@ -106,7 +106,7 @@ def test_an_unfitted_model_is_named(name):
         catboost.CatBoostRegressor(),
         sm.OLS(Y * 1.0, X),
         make_pipeline(StandardScaler(), LogisticRegression()),
-        GridSearchCV(LogisticRegression(), {"C": [1]}),
+        GridSearchCV(LogisticRegression(), {"tol": [0.1]}),
     ],
 )
 @pytest.mark.parametrize("name", WITH_ANY_MODEL)
