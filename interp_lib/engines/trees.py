@@ -41,7 +41,7 @@ class TreeEngine:
         self.trees = read_trees(job.model.estimator, job.table.native(np.arange(1)))
         self.nodes = nodes_of(self.trees.ensemble)
         self.table = EncodedTable(self.trees, job.table)
-        self.table.replacing(values)
+        self.table.replacing(values)  # raises for a value that the model would refuse
         check_trees(self.trees, job.model, job.table, values)
 
     def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
