@@ -23,6 +23,8 @@ BATCH_CELLS = 2**22
 # Copies of a table are stacked only as far as the processor's cache holds them.
 STACKED_ROWS = 2**16
 STACKED_CELLS = 2**19
+# Past the cache, a few grid points to a call still repay the copying.
+FEWEST_POINTS = 4
 
 
 @dataclass(frozen=True)
@@ -128,10 +130,11 @@ class PredictEngine:
         processor's branch predictor rewards.
         """
         n_rows, sizes = self.table.n_rows, [prod(setting.shape) for setting in settings]
+        fewest = 1 if self._reuses else min(FEWEST_POINTS, self.batch_rows // n_rows)
 
         def plan() -> Iterator[tuple[int, slice, slice]]:
             for which, size in enumerate(sizes):
-                for points in slices(size, self.copies):
+                for points in slices(size, max(self.copies, fewest)):
                     for rows in slices(n_rows, self.batch_rows):
                         yield which, rows, points
 
