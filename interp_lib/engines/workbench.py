@@ -16,20 +16,27 @@ READ_ONLY_ESTIMATORS = (
     "sklearn.naive_bayes",
     "sklearn.neural_network.",
 )
+# So do these, but an integer column may be a category to them.
+READ_ONLY_BOOSTERS = ("catboost.", "lightgbm.", "xgboost.")
 READ_ONLY_STEPS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
 
 
 def suits_workbench(job: Job) -> bool:
     final = unwrap(job.model.estimator)[1]
-    if not type(final).__module__.startswith(READ_ONLY_ESTIMATORS) or hasattr(final, "estimator_"):
+    module = type(final).__module__
+    if not module.startswith(READ_ONLY_ESTIMATORS + READ_ONLY_BOOSTERS):
+        return False
+    if hasattr(final, "estimator_"):
         return False
     for step in job.model.steps:
         is_own = type(step).__module__.startswith("sklearn.")
         if not (is_own and type(step).__name__ in READ_ONLY_STEPS and step.copy):
             return False
-    return np.asarray(job.table.native(slice(0, 1))).dtype == np.float64 and all(
-        isinstance(job.table.column(name).dtype, np.dtype) for name in job.table.features
-    )
+    dtypes = {job.table.column(name).dtype for name in job.table.features}
+    if module.startswith(READ_ONLY_BOOSTERS) and len(dtypes) > 1:
+        return False
+    are_plain = all(isinstance(dtype, np.dtype) for dtype in dtypes)
+    return are_plain and np.asarray(job.table.native(slice(0, 1))).dtype == np.float64
 
 
 class Workbench:
