@@ -15,6 +15,7 @@ _PACKAGES = {
     "lightgbm": r"\blightgbm\b",
     "xgboost": r"\bxgboost\b",
     "catboost": r"\bcatboost\b",
+    "statsmodels": r"\bimport statsmodels\b",
     "polars pyarrow": r"\bpolars\b",
     "openpyxl": r"_excel\(",
     '"dask[distributed]"': r"\bdistributed import\b",
