@@ -10,7 +10,7 @@ from interp_lib.importance.correlation import correlation as correlation
 from interp_lib.importance.dependence import feature_dependence as feature_dependence
 from interp_lib.importance.drop_column import drop_column_importance as drop_column_importance
 from interp_lib.importance.impurity import impurity_importance as impurity_importance
-from interp_lib.importance.out_of_bag import oob_importance as oob_importance
+from interp_lib.importance.permutation import oob_importance as oob_importance
 from interp_lib.importance.permutation import permutation_importance as permutation_importance
 from interp_lib.linear.summary import linear_summary as linear_summary
 from interp_lib.rules.contributions import tree_contributions as tree_contributions

@@ -1,6 +1,6 @@
 """The progress bar for long work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from threading import Timer
 from typing import Any
@@ -25,3 +25,11 @@ def progress(total: int, unit: str = "rows") -> Iterator[Any]:
             yield bar
         finally:
             timer.cancel()
+
+
+def counted_off(items: Iterable[Any], total: int, unit: str) -> Iterator[Any]:
+    """The items, while a bar counts them."""
+    with progress(total, unit) as bar:
+        for item in items:
+            yield item
+            bar.update()

@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from interp_lib.inputs.model import Model, Scale
-
 DISPLAY_ROWS = 20
+
+OutputScale = Literal[
+    "prediction", "probability", "log-odds", "margin", "link",
+    "ranking score", "outlier score", "hazard ratio", "log hazard ratio", "output",
+]  # fmt: skip
 
 
 class Result(ABC):
@@ -40,29 +43,32 @@ class Result(ABC):
 class Output:
     """Which of the model's outputs a result is about."""
 
-    scale: Scale
+    scale: OutputScale
     target: Any  # the one class or output, if one was chosen
     labels: tuple[Any, ...] | None  # of the last axis of the values, if there is one
     is_classifier: bool
-
-    @classmethod
-    def of(cls, model: Model, n_columns: int) -> "Output":
-        labels = tuple(model.classes or range(n_columns)) if n_columns > 1 else None
-        return cls(model.scale, model.target, labels, model.classes is not None)
+    condition: str = ""  # such as "per unit of exposure"
 
     @property
     def noun(self) -> str:
         return "class" if self.is_classifier else "output"
+
+    @property
+    def titles(self) -> list[str | None]:
+        """A title for each output's panel in a plot. One output needs none."""
+        return [f"{self.noun} {label}" for label in self.labels] if self.labels else [None]
 
     def squeezed(self, values: np.ndarray) -> np.ndarray:
         """An engine's answer, without its last axis if that holds one output."""
         return values if self.labels else values[..., 0]
 
     def __str__(self) -> str:
-        scale = "prediction on the link scale" if self.scale == "link" else self.scale
+        words: str = "prediction on the link scale" if self.scale == "link" else self.scale
         if isinstance(self.target, str):
-            return f'{scale} of "{self.target}"'
-        return scale if self.target is None else f"{scale} of {self.noun} {self.target}"
+            words += f' of "{self.target}"'
+        elif self.target is not None:
+            words += f" of {self.noun} {self.target}"
+        return f"{words} {self.condition}".strip()
 
 
 def free_name(name: str, taken: Collection[Hashable]) -> str:

@@ -1,6 +1,8 @@
 """Accumulated local effects: a feature's effect, from small steps that stay near the data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -8,16 +10,15 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.effects.ale_steps import Steps, steps_along, tail_ends
-from interp_lib.effects.ale_sums import LocalEffects, accumulated, local_effects
 from interp_lib.effects.effect import Effect
-from interp_lib.effects.interactions import relative_noise
+from interp_lib.engines.base import Engine
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_count, check_grid_size, check_result_size
-from interp_lib.inputs.grid import joint_share
-from interp_lib.inputs.job import Job, prepare
-from interp_lib.inputs.model import Response
-from interp_lib.progress import progress
-from interp_lib.result import Output
+from interp_lib.inputs.grid import NOWHERE, joint_share
+from interp_lib.inputs.table import Table
+from interp_lib.models.model import Response
+from interp_lib.models.tables import prepare
+from interp_lib.progress import counted_off
 
 BAND_LEVELS = (0.025, 0.975)
 
@@ -28,6 +29,7 @@ class Ale(Effect):
 
     `share` is the share of the rows that are nearest to each cell of the grid. `band`, if it was
     asked for, holds the lower and the upper ends of the 95% interval, each shaped like `values`.
+    A plot leaves out the outermost bin of a long tail, with a note.
     """
 
     share: np.ndarray
@@ -63,44 +65,26 @@ class Ale(Effect):
         band = None if self.band is None else self.band + shift
         return replace(self, values=self.values + shift, band=band, is_centered=False)
 
-    def plot(self, ax: Any = None, **options: Any) -> Any:
-        """As for partial dependence. A long tail's outermost bin is left out, with a note."""
-        from interp_lib.plots.ale import note_tails
-
-        panels = Effect.plot(self._without_tails(), ax, **options)
-        note_tails(panels, self.axes)
-        return panels
-
-    def plot_interactive(self, *, fade: bool = True) -> Any:
-        """A plotly surface of a pair's interaction, again without the ends of long tails."""
-        return Effect.plot_interactive(self._without_tails(), fade=fade)
-
-    def _without_tails(self) -> "Ale":
+    def _record(self) -> Any:
+        """A long tail's outermost bin is left out of a plot, with a note."""
         kept = [~tail_ends(axis) for axis in self.axes]
-        axes = tuple(
-            replace(axis, values=axis.values[keep].reset_index(drop=True), share=axis.share[keep])
-            for axis, keep in zip(self.axes, kept, strict=True)
+        pairs, cells = list(zip(self.axes, kept, strict=True)), np.ix_(*kept)
+        record = super()._record()
+        effect = "effect" if len(self.axes) == 1 else "interaction effect"
+        return record._replace(
+            axes=[
+                replace(a, values=a.values[k].reset_index(drop=True), share=a.share[k])
+                for a, k in pairs
+            ],
+            values=self.values[cells],
+            quantity=f"{effect} on {self.output}" if self.is_centered else record.quantity,
+            centred=self.is_centered,
+            share=self.share[cells],
+            band=None if self.band is None else np.stack([end[cells] for end in self.band]),
+            tails={
+                axis.name: axis.values[~keep].tolist() for axis, keep in pairs if not keep.all()
+            },
         )
-        cells = np.ix_(*kept)
-        band = None if self.band is None else np.stack([end[cells] for end in self.band])
-        return replace(
-            self, axes=axes, values=self.values[cells], share=self.share[cells], band=band
-        )
-
-    @property
-    def _centred(self) -> bool:
-        return self.is_centered
-
-    def _quantity(self) -> str:
-        return (
-            super()._quantity() if len(self.axes) == 1 else f"interaction effect on {self.output}"
-        )
-
-    def _support(self) -> np.ndarray:
-        return self.share
-
-    def _band(self) -> tuple[np.ndarray, np.ndarray] | None:
-        return None if self.band is None else (self.band[0], self.band[1])
 
 
 def ale(
@@ -152,37 +136,32 @@ def ale(
     """
     bins = check_count("bins", bins)
     n_bootstrap = check_count("n_bootstrap", n_bootstrap, least=0)
-    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
-    names, n_rows = job.table.find_all(features), job.table.n_rows
+    predictor, table = prepare(model, X, target, response, sample_weight)
+    names, n_rows = table.find_all(features), table.n_rows
     if len(names) > 2:
         raise ValueError(
             f"ale takes one feature, or two for their interaction; got {len(names)}. "
             "Call it for each, or use partial_dependence for three together."
         )
-    if not job.shares.all():
-        job = job.take(np.flatnonzero(job.shares))
-    along = [steps_along(job, name, bins) for name in names]
+    if not table.shares.all():
+        table = table.take(np.flatnonzero(table.shares))
+    along = [steps_along(table, name, bins) for name in names]
     axes = tuple(steps.axis for steps in along)
     shape = tuple(len(axis.values) for axis in axes)
     check_grid_size(prod(shape))
-    check_result_size(prod(shape) * job.model.n_outputs * (1 + n_bootstrap))
-    chosen = choose_engine(
-        job,
-        engine,
-        question="outputs",
-        passes=1 + prod(2 * len(steps.taken) for steps in along),
-        values={axis.name: axis.values for axis in axes},
-        n_jobs=n_jobs,
-    )
-    outputs = chosen.outputs({})
-    mean = job.shares @ outputs
-    output = Output.of(job.model, len(mean))
+    check_result_size(prod(shape) * predictor.n_outputs * (1 + n_bootstrap))
+    passes = 1 + prod(2 * len(steps.taken) for steps in along)
+    edges = {axis.name: axis.values for axis in axes}
+    chosen = choose_engine(predictor, table, engine, n_jobs, "outputs", passes, edges)
+    outputs = chosen.outputs(table, {})
+    mean = table.shares @ outputs
+    output = predictor.output(len(mean))
     values, band = np.zeros((*shape, len(mean))), np.zeros((2, *shape, len(mean)))
     # A constant column has no step to take.
-    if effects := local_effects(chosen, along):
-        values = accumulated(effects, along, job.shares)
-        band = _bootstrap(job, effects, along, n_bootstrap, random_state) if n_bootstrap else band
-    if len(names) == 2 and np.abs(values).max() <= relative_noise(job) * np.abs(outputs).max():
+    if effects := _local_effects(chosen, table, along):
+        values = _accumulated(effects, along, table.shares)
+        band = _bootstrap(table, effects, along, n_bootstrap, random_state) if n_bootstrap else band
+    if len(names) == 2 and (np.abs(values) <= predictor.model.rounding(outputs, 16)).all():
         # Without an interaction only rounding is left, which a plot would blow up into a pattern.
         values, band = np.zeros_like(values), np.zeros_like(band)
     return Ale(
@@ -191,7 +170,8 @@ def ale(
         output=output,
         n_rows=n_rows,
         engine=chosen.name,
-        share=joint_share(job, axes),
+        engine_reason=chosen.reason,
+        share=joint_share(table, axes),
         mean_prediction=output.squeezed(mean)[()],
         band=output.squeezed(band) if n_bootstrap else None,
         n_bootstrap=n_bootstrap,
@@ -200,14 +180,105 @@ def ale(
 
 
 def _bootstrap(
-    job: Job, effects: list[LocalEffects], along: list[Steps], count: int, seed: int | None
+    table: Table, effects: list["LocalEffects"], along: list[Steps], count: int, seed: int | None
 ) -> np.ndarray:
     """The Bayesian bootstrap: unlike drawing rows, it never leaves a bin empty."""
-    random, shares, curves = np.random.default_rng(seed), job.shares, []
-    with progress(count, "resamples") as bar:
-        for _ in range(count):
-            curves.append(
-                accumulated(effects, along, shares * random.exponential(size=len(shares)))
-            )
-            bar.update()
+    random, shares = np.random.default_rng(seed), table.shares
+    draws = (shares * random.exponential(size=len(shares)) for _ in range(count))
+    curves = [_accumulated(effects, along, each) for each in counted_off(draws, count, "resamples")]
     return np.quantile(curves, BAND_LEVELS, axis=0)
+
+
+@dataclass(frozen=True)
+class LocalEffects:
+    """An entry for each step that a row takes; for two features, for each pair of steps."""
+
+    rows: np.ndarray
+    cells: np.ndarray  # flat positions in the crossing of the features' steps
+    changes: np.ndarray  # entries x outputs
+
+
+def _local_effects(engine: Engine, table: Table, features: Sequence[Steps]) -> list[LocalEffects]:
+    """The change in each row's output over its step; for two features, the second difference."""
+    found = []
+    for taken in product(*(steps.taken for steps in features)):
+        rows = np.flatnonzero(np.min(taken, axis=0) != NOWHERE)
+        outputs = []
+        for corner in product((0, 1), repeat=len(features)):
+            replaced = {
+                steps.axis.name: steps.axis.values.take(steps.ends[end][step])
+                for steps, step, end in zip(features, taken, corner, strict=True)
+            }
+            outputs.append(engine.outputs(table, replaced)[rows])
+        while len(outputs) > 1:
+            outputs = [high - low for low, high in zip(outputs[::2], outputs[1::2], strict=True)]
+        cells = np.ravel_multi_index([step[rows] for step in taken], [len(s) for s in features])
+        found.append(LocalEffects(rows, cells, outputs[0]))
+    return found
+
+
+def _accumulated(
+    effects: Sequence[LocalEffects], features: Sequence[Steps], weights: np.ndarray
+) -> np.ndarray:
+    """The effect at each point, with a weighted mean of zero over the rows."""
+    shape = tuple(len(steps) for steps in features)
+    sums = sum(_sums(e.cells, e.changes * weights[e.rows, None], shape) for e in effects)
+    mass = sum(_sums(e.cells, weights[e.rows, None], shape) for e in effects)
+    changes = sums / np.where(mass > 0, mass, 1)
+    if len(features) == 1:
+        totals = features[0].accumulate(changes)
+    else:
+        first, second = features
+        changes = _filled(changes, np.asarray(mass) > 0, np.outer(first.widths, second.widths))
+        totals = second.accumulate(first.accumulate(changes).swapaxes(0, 1)).swapaxes(0, 1)
+        totals = (
+            totals
+            - _main_effect(totals, first, second, weights)[:, None]
+            - _main_effect(totals.swapaxes(0, 1), second, first, weights)
+        )
+    return totals - _mean_at_rows(totals, features, weights)
+
+
+def _sums(cells: np.ndarray, numbers: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    columns = [np.bincount(cells, column, prod(shape)) for column in numbers.T]
+    return np.stack(columns, axis=-1).reshape(*shape, -1)
+
+
+def _filled(changes: np.ndarray, known: np.ndarray, areas: np.ndarray) -> np.ndarray:
+    """Give empty cells the mean of their neighbours, working outwards from the data.
+
+    A cell that is smaller than its neighbours gets its part of that mean, so that the wide cells
+    of a long tail do not spill into the others.
+    """
+
+    def beside(numbers: np.ndarray) -> np.ndarray:
+        padded = np.pad(numbers * known, ((1, 1), (1, 1), (0, 0)))
+        return padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+
+    areas = areas[..., None]
+    while known.any() and not known.all():
+        count = beside(np.ones(known.shape))
+        parts = np.maximum(np.maximum(count, 1), beside(areas) / areas)
+        changes = np.where(known, changes, beside(changes) / parts)
+        known = known | (count > 0)
+    return changes
+
+
+def _main_effect(totals: np.ndarray, steps: Steps, other: Steps, weights: np.ndarray) -> np.ndarray:
+    """The first-order ALE of a surface along its first axis."""
+    mass = np.zeros((len(steps), len(other) + 1))
+    for step, (point, part) in product(steps.taken, other.neighbours()):
+        rows = step != NOWHERE
+        np.add.at(mass, (step[rows], point[rows]), (weights * part)[rows])
+    start, stop = steps.ends
+    sums = np.einsum("sp,spk->sk", mass, totals[stop] - totals[start])
+    total = mass.sum(axis=1, keepdims=True)
+    return steps.accumulate(sums / np.where(total > 0, total, 1))
+
+
+def _mean_at_rows(totals: np.ndarray, features: Sequence[Steps], weights: np.ndarray) -> np.ndarray:
+    mass = np.zeros(totals.shape[:-1])
+    for corner in product(*(steps.neighbours() for steps in features)):
+        points, parts = zip(*corner, strict=True)
+        np.add.at(mass, points, weights * prod(parts))
+    return np.tensordot(mass, totals, axes=mass.ndim) / (mass.sum() or 1)

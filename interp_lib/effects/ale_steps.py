@@ -1,17 +1,19 @@
 """The small steps that ALE takes along one feature, and the rows that take each of them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from interp_lib.effects.ale_order import similarity_order
-from interp_lib.inputs.distribution import Distribution
-from interp_lib.inputs.grid import NOWHERE, Axis, make_axes
-from interp_lib.inputs.job import Job
-from interp_lib.inputs.values import as_numbers, kind_of
+from interp_lib.inputs.grid import NOWHERE, Axis, Distribution, make_axes
+from interp_lib.inputs.table import Table
+from interp_lib.inputs.values import as_numbers, levels_of
 
 TAIL_SHARE = 0.05
+MOST_GROUPS = 100
+# Rounding in the sums must not decide between levels that are equally alike.
+DECIMALS = 9
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,11 @@ class Steps:
         return totals
 
 
-def steps_along(job: Job, name: Hashable, bins: int) -> Steps:
-    """Every row of the job must have a weight above zero."""
-    is_category = kind_of(job.table.column(name)) == "category"
-    steps = _between_levels(job, name) if is_category else _across_bins(job, name, bins)
-    return steps if len(steps.path) > len(steps) else _with_branch(steps, job)
+def steps_along(table: Table, name: Hashable, bins: int) -> Steps:
+    """Every row of the table must have a weight above zero."""
+    is_category = table.kind(name) == "category"
+    steps = _between_levels(table, name) if is_category else _across_bins(table, name, bins)
+    return steps if len(steps.path) > len(steps) else _with_branch(steps, table)
 
 
 def bin_edges(data: Distribution, bins: int) -> np.ndarray:
@@ -89,16 +91,16 @@ def tail_ends(axis: Axis) -> np.ndarray:
     return ends & (axis.share < TAIL_SHARE)
 
 
-def _across_bins(job: Job, name: Hashable, bins: int) -> Steps:
+def _across_bins(table: Table, name: Hashable, bins: int) -> Steps:
     """A row crosses the bin that it is in. Infinities count as the nearest finite value."""
-    column = job.table.column(name)
+    column = table.column(name)
     numbers = as_numbers(column)
-    data, missing = Distribution.of(numbers, job.shares), np.isnan(numbers)
+    data, missing = Distribution.of(numbers, table.shares), np.isnan(numbers)
     edges = bin_edges(data, bins)
     # Edges are taken from the column, so that the model sees its dtype, zone and missing marker.
     on_edge = np.flatnonzero(np.isin(numbers, edges) | missing)
     rows = on_edge[np.unique(numbers[on_edge], return_index=True)[1]]
-    (axis,) = make_axes(job, [name], {name: column.take(rows) if len(rows) else 2}, joint=False)
+    (axis,) = make_axes(table, [name], {name: column.take(rows) if len(rows) else 2}, joint=False)
     if len(edges) < 2:
         own = np.where(missing, len(edges), 0)
         return Steps(axis, np.zeros(1, dtype=int), [], own, own, np.zeros(len(own)))
@@ -115,15 +117,15 @@ def _across_bins(job: Job, name: Hashable, bins: int) -> Steps:
     )
 
 
-def _between_levels(job: Job, name: Hashable) -> Steps:
+def _between_levels(table: Table, name: Hashable) -> Steps:
     """A row takes the step that leads to its level, and the one that leads on from it."""
-    column = job.table.column(name)
-    (axis,) = make_axes(job, [name], None, joint=False)
+    column = table.column(name)
+    (axis,) = make_axes(table, [name], None, joint=False)
     own = axis.nearest(column)
     if getattr(column.dtype, "ordered", False):
         path = np.arange(max(1, (~axis.missing).sum()))
     else:
-        path = similarity_order(job, name, axis.values, own)
+        path = _similarity_order(table, name, axis.values, own)
     ranks = np.full(len(axis.values) + 1, NOWHERE)
     ranks[path] = np.arange(len(path))
     rank = ranks[own]
@@ -134,11 +136,65 @@ def _between_levels(job: Job, name: Hashable) -> Steps:
     return Steps(axis, path, taken if len(path) > 1 else [], own, own, np.zeros(len(own)))
 
 
-def _with_branch(steps: Steps, job: Job) -> Steps:
+def _with_branch(steps: Steps, table: Table) -> Steps:
     """Missing is one more level, next to the median: the rows of both take the step between."""
     missing = steps.above == len(steps)
     present = ~missing & (steps.above != NOWHERE)
     nearest = np.where(steps.fraction > 0.5, steps.above, steps.below)
-    median = int(Distribution.of(nearest[present], job.shares[present]).quantiles((0.5,))[0])
+    median = int(Distribution.of(nearest[present], table.shares[present]).quantiles((0.5,))[0])
     step = np.where(missing | (nearest == median), len(steps) - 1, NOWHERE)
     return replace(steps, taken=[*steps.taken, step], branch=median)
+
+
+def _similarity_order(
+    table: Table, name: Hashable, levels: pd.Series, own: np.ndarray
+) -> np.ndarray:
+    """An order for levels that have none: neighbours have like values of the other features.
+
+    `own` is each row's position, or negative for none. As in Apley and Zhu, the distances between
+    the levels are summed over the other features and laid on a line by classical scaling.
+    """
+    # Starting from the labels keeps ties from depending on how the column lists its levels.
+    by_label = np.argsort([str(level) for level in levels], kind="stable")
+    others = [other for other in table.features if other != name]
+    if len(levels) < 3 or not others:
+        return by_label
+    squared = _distances(table, others, own, len(levels))[np.ix_(by_label, by_label)] ** 2
+    centred = squared - squared.mean(axis=0) - squared.mean(axis=1)[:, None] + squared.mean()
+    line = np.linalg.eigh(-centred.round(DECIMALS)).eigenvectors[:, -1].round(DECIMALS)
+    line *= np.sign(line[np.abs(line).argmax()])
+    return by_label[np.argsort(line, kind="stable")]
+
+
+def _distances(table: Table, others: Sequence[Hashable], own: np.ndarray, count: int) -> np.ndarray:
+    """Kolmogorov-Smirnov distances for numbers, and total variation for categories."""
+    from scipy.spatial.distance import cdist
+
+    rows = np.flatnonzero(own >= 0)
+    distances = np.zeros((count, count))
+    for other in others:
+        cells = own[rows] * (MOST_GROUPS + 1) + _groups(table, other)[rows]
+        shares = np.bincount(cells, table.shares[rows], count * (MOST_GROUPS + 1)).reshape(
+            count, -1
+        )
+        shares = shares / shares.sum(axis=1, keepdims=True)
+        if table.kind(other) == "category":
+            distances += cdist(shares, shares, "cityblock") / 2
+        else:
+            running = shares.cumsum(axis=1)
+            distances += cdist(running, running, "chebyshev")
+    return distances.round(DECIMALS)
+
+
+def _groups(table: Table, name: Hashable) -> np.ndarray:
+    """Each row's percentile, or its level among the commonest; MOST_GROUPS for the rest."""
+    column, shares = table.column(name), table.shares
+    if table.kind(name) == "category":
+        codes = levels_of(column.astype("string"))[0] + 1
+        commonest = np.argsort(-np.bincount(codes, shares).round(DECIMALS), kind="stable")
+        return np.minimum(np.argsort(commonest), MOST_GROUPS)[codes]
+    numbers = as_numbers(column)
+    data = Distribution.of(numbers, shares)
+    if len(data.values) == 0:
+        return np.zeros(len(column), dtype=int)
+    return np.searchsorted(data.quantiles(np.linspace(0, 1, MOST_GROUPS + 1)[1:]), numbers)

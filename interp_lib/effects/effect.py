@@ -1,15 +1,14 @@
 """What partial dependence, ICE and ALE results have in common."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.inputs.model import Scale
-from interp_lib.result import Output, Result, free_name
+from interp_lib.result import Output, OutputScale, Result, free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +18,7 @@ class Effect(Result):
     output: Output
     n_rows: int
     engine: str
+    engine_reason: str | None = field(default=None, kw_only=True)  # why it was `predict`
 
     @property
     def features(self) -> tuple[Hashable, ...]:
@@ -40,7 +40,7 @@ class Effect(Result):
         return self.output.labels
 
     @property
-    def scale(self) -> Scale:
+    def scale(self) -> OutputScale:
         return self.output.scale
 
     def plot(
@@ -70,9 +70,9 @@ class Effect(Result):
         fade
             Over two or three features, fade the cells with no rows in or next to them.
         """
-        from interp_lib.plots.effects import still
+        from interp_lib.plots.effects import draw_effect
 
-        return still.plot(self, ax, kind, label, color, fade)
+        return draw_effect(self._record(), ax, kind, label, color, fade)
 
     def plot_interactive(self, *, fade: bool = True) -> Any:
         """A plotly surface to rotate, with a slider over a third feature or the classes.
@@ -81,26 +81,16 @@ class Effect(Result):
         """
         if len(self.axes) == 1:
             raise ValueError("plot_interactive() needs two or three features. For one, use plot().")
-        from interp_lib.plots.effects import interactive
+        from interp_lib.plots.interactive import draw_interactive
 
-        return interactive.plot(self, fade)
+        return draw_interactive(self._record(), fade)
 
-    @property
-    def _centred(self) -> bool:
-        """Whether the values are changes around zero."""
-        return False
+    def _record(self) -> Any:
+        """What a plot needs to know."""
+        from interp_lib.plots.slices import EffectRecord
 
-    def _quantity(self) -> str:
-        """What the values are, as an axis label."""
-        return f"effect on {self.output}" if self._centred else f"mean {self.output}"
-
-    def _support(self) -> np.ndarray | None:
-        """The share of the rows nearest to each cell of the grid."""
-        return None
-
-    def _band(self) -> tuple[np.ndarray, np.ndarray] | None:
-        """Lower and upper limits, shaped like the values."""
-        return None
+        quantity = f"mean {self.output}"
+        return EffectRecord(self.axes, self.values, quantity, self.classes, self.output.noun)
 
     def _facts(self) -> str:
         return f"{self.output}; {self.n_rows:,} rows; {self.engine} engine"

@@ -9,12 +9,12 @@ import pandas as pd
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_count, check_result_size
-from interp_lib.inputs.grid import GridOption, check_requested_size, make_axes
-from interp_lib.inputs.job import prepare
-from interp_lib.inputs.model import Response
+from interp_lib.inputs.grid import GridOption, make_axes
 from interp_lib.inputs.rows import aligned
 from interp_lib.inputs.table import as_table
-from interp_lib.result import Output, free_name
+from interp_lib.models.model import Response
+from interp_lib.models.tables import prepare
+from interp_lib.result import free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,13 +85,14 @@ class Ice(Effect):
             Only a seeded sample of this many curves is drawn, or all for `None`. Rows with more
             weight are likelier to be in it. The mean is always of all rows.
         """
-        from interp_lib.plots.effects import individual
+        from interp_lib.plots.effects import draw_ice
 
         rows = np.flatnonzero(self.shares)
         if max_curves is not None and len(rows) > check_count("max_curves", max_curves):
             rng = np.random.default_rng(random_state)
             rows = np.sort(rng.choice(self.n_rows, max_curves, replace=False, p=self.shares))
-        return individual.plot(self, ax, rows, None if color_by is None else self._column(color_by))
+        colours = None if color_by is None else self._column(color_by)
+        return draw_ice(self._record(), self.values, rows, colours, ax)
 
     def _column(self, values: Any) -> pd.Series:
         """A value for each curve, lined up by index, with its name and dtype kept."""
@@ -106,14 +107,11 @@ class Ice(Effect):
         table = as_table(pd.DataFrame({"share": self.shares}, index=self.rows))
         return values.iloc[aligned(places, table, "color_by")]
 
-    @property
-    def _centred(self) -> bool:
-        return self.form != "plain"
-
-    def _quantity(self) -> str:
+    def _record(self) -> Any:
         unit = "day" if self.axes[0].kind == "date" else "unit"
         forms = {"centered": "change in {}", "derivative": f"change in {{}} per {unit}"}
-        return forms.get(self.form, "{}").format(self.output)
+        quantity, centred = forms.get(self.form, "{}").format(self.output), self.form != "plain"
+        return super()._record()._replace(values=self.mean, quantity=quantity, centred=centred)
 
     def _shown(self) -> pd.DataFrame:
         first_rows = replace(self, values=self.values[:5], rows=self.rows[:5])
@@ -153,26 +151,24 @@ def ice(
     array([[ 0.,  2.],
            [ 0., -2.]])
     """
-    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
-    names = job.table.find_all(feature)
+    predictor, table = prepare(model, X, target, response, sample_weight)
+    names = table.find_all(feature)
     if len(names) > 1:
         raise ValueError(f"ice varies one feature; got {names}. Use partial_dependence for more.")
-    check_requested_size(job, names, grid)
-    (axis,) = make_axes(job, names, grid, joint=False)
-    n_rows, n_points = job.table.n_rows, len(axis.values)
-    check_result_size(n_rows * n_points * job.model.n_outputs)
+    (axis,) = make_axes(table, names, grid, joint=False)
+    n_rows, n_points = table.n_rows, len(axis.values)
+    check_result_size(n_rows * n_points * predictor.n_outputs)
     values = {axis.name: axis.values}
-    chosen = choose_engine(
-        job, engine, question="curves", passes=n_points, values=values, n_jobs=n_jobs
-    )
-    curves = chosen.curves(axis.name, axis.values)
-    output = Output.of(job.model, curves.shape[-1])
+    chosen = choose_engine(predictor, table, engine, n_jobs, "curves", n_points, values)
+    curves = chosen.curves(table, axis.name, axis.values)
+    output = predictor.output(curves.shape[-1])
     return Ice(
         axes=(axis,),
         values=output.squeezed(curves),
         output=output,
         n_rows=n_rows,
         engine=chosen.name,
-        rows=job.table.row_labels,
-        shares=job.shares,
+        engine_reason=chosen.reason,
+        rows=table.row_labels,
+        shares=table.shares,
     )

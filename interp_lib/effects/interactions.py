@@ -1,6 +1,6 @@
 """Friedman's H: how much of a joint effect is more than the sum of its parts."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import Any
@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.engines.base import Engine
+from interp_lib.engines.base import Engine, Group, in_lists
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_count, check_result_size
-from interp_lib.inputs.job import Job, prepare
-from interp_lib.inputs.model import Response
+from interp_lib.inputs.table import Table
+from interp_lib.models.model import Predictor, Response
+from interp_lib.models.tables import prepare
 from interp_lib.result import Output, Result
 
 # Rows x columns that the model would be shown: hours of work for even a quick one.
 MAX_PREDICTED_CELLS = 10**11
 NUMBERS_AT_ONCE = 2**23
-# Relative to the outputs, what rounding leaves after a sum over some hundreds of trees.
-FLOAT32_NOISE, FLOAT64_NOISE = 1e-6, 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +35,7 @@ class InteractionStrength(Result):
     n_rows_given: int
     random_state: int | None
     engine: str
+    engine_reason: str | None = None
 
     def describe(self) -> str:
         rows = f"{self.n_rows:,} rows"
@@ -49,9 +49,17 @@ class InteractionStrength(Result):
 
         Of several classes, each bar shows the one for which it is longest.
         """
-        from interp_lib.plots.interactions import draw_interactions
+        from interp_lib.plots.bars import draw_interactions
 
-        return draw_interactions(self, ax, overall or self.table.empty, check_count("top", top))
+        overall = overall or self.table.empty
+        table = self.overall.reset_index() if overall else self.table
+        keys = ["feature"] if overall else ["feature_1", "feature_2"]
+        noun = self.output.noun if self.output.labels else None
+        # The table is sorted, so this keeps each one's strongest class.
+        strongest = table.drop_duplicates(keys)
+        return draw_interactions(
+            strongest, keys, noun, str(self.output), check_count("top", top), ax
+        )
 
     def _shown(self) -> pd.DataFrame:
         return self.table if len(self.table) else self.overall
@@ -100,47 +108,47 @@ def interaction_strength(
     1         a         c  0.0       0.0
     2         b         c  0.0       0.0
     """
-    whole = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
-    names = whole.table.features if features is None else whole.table.find_all(features)
-    job = whole
+    predictor, whole = prepare(model, X, target, response, sample_weight)
+    names = whole.features if features is None else whole.find_all(features)
+    table = whole
     if max_rows is not None:
-        job = _sample(whole, check_count("max_rows", max_rows, least=2), random_state)
-    n_rows, n_groups = job.table.n_rows, len(names) * (len(names) + 3) // 2
-    check_result_size((n_rows * len(names) + 4 * n_groups) * job.model.n_outputs)
-    chosen = choose_engine(
-        job, engine, question="averages_at_rows", passes=n_rows * n_groups, n_jobs=n_jobs
-    )
+        table = _sample(whole, check_count("max_rows", max_rows, least=2), random_state)
+    n_rows, n_groups = table.n_rows, len(names) * (len(names) + 3) // 2
+    check_result_size((n_rows * len(names) + 4 * n_groups) * predictor.n_outputs)
+    chosen = choose_engine(predictor, table, engine, n_jobs, "averages_at_rows", n_rows * n_groups)
     if chosen.name == "predict":
-        _check_cost(job, len(names), n_groups)
+        _check_cost(table, len(names), n_groups)
     pairs = list(combinations(names, 2))
-    by_feature, by_pair = _statistics(job, chosen, names, pairs)
-    output = Output.of(job.model, by_feature.shape[-1])
-    table = _ranked(pairs, ["feature_1", "feature_2"], by_pair, output)
+    by_feature, by_pair = _statistics(predictor, table, chosen, names, pairs)
+    output = predictor.output(by_feature.shape[-1])
     overall = _ranked([(name,) for name in names], ["feature"], by_feature, output)
     return InteractionStrength(
-        table=table,
+        table=_ranked(pairs, ["feature_1", "feature_2"], by_pair, output),
         overall=overall.set_index("feature"),
         output=output,
         n_rows=n_rows,
-        n_rows_given=whole.table.n_rows,
+        n_rows_given=whole.n_rows,
         random_state=random_state,
         engine=chosen.name,
+        engine_reason=chosen.reason,
     )
 
 
-def _sample(job: Job, count: int, seed: int | None) -> Job:
+def _sample(table: Table, count: int, seed: int | None) -> Table:
     """Priority sampling: heavy rows are kept, and a light one stands in for those left out."""
-    if job.table.n_rows <= count:
-        return job
-    priority = job.shares / (1 - np.random.default_rng(seed).random(job.table.n_rows))
+    if table.n_rows <= count:
+        return table
+    priority = table.shares / (1 - np.random.default_rng(seed).random(table.n_rows))
     ranked = np.argpartition(-priority, count)
     rows = np.sort(ranked[:count])
-    weights = np.maximum(job.shares[rows], priority[ranked[count]])
-    return Job(job.model, job.table.take(rows), None if job.weights is None else weights)
+    weights = np.maximum(table.shares[rows], priority[ranked[count]])
+    sample = table.take(rows)
+    sample.weights = None if table.weights is None else weights
+    return sample
 
 
-def _check_cost(job: Job, n_features: int, n_groups: int) -> None:
-    n_rows, cells_per_row = job.table.n_rows, n_groups * len(job.table.features)
+def _check_cost(table: Table, n_features: int, n_groups: int) -> None:
+    n_rows, cells_per_row = table.n_rows, n_groups * len(table.features)
     if n_rows**2 * cells_per_row > MAX_PREDICTED_CELLS:
         raise ValueError(
             f"Pairing {n_features:,} features on {n_rows:,} rows would take "
@@ -150,11 +158,11 @@ def _check_cost(job: Job, n_features: int, n_groups: int) -> None:
 
 
 def _statistics(
-    job: Job, engine: Engine, names: Sequence[Hashable], pairs: Sequence[Sequence[Hashable]]
+    predictor: Predictor, table: Table, engine: Engine, names: Group, pairs: Sequence[Group]
 ) -> tuple[np.ndarray, np.ndarray]:
     """For the features and for the pairs: an array of items x (h2, strength) x outputs."""
-    shares, outputs = job.shares, engine.outputs({})
-    noise = relative_noise(job) * np.sqrt(shares @ outputs**2)
+    shares, outputs = table.shares, engine.outputs(table, {})
+    noise = predictor.model.rounding(outputs)
 
     def measure(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         strength, size = (
@@ -165,9 +173,10 @@ def _statistics(
         h2 = (strength / np.where(size > noise, size, np.nan)) ** 2
         return np.where(strength > noise, [h2, strength], 0.0)
 
-    rests = [[other for other in job.table.features if other != name] for name in names]
+    rests = [[other for other in table.features if other != name] for name in names]
     groups = chain(([name] for name in names), filter(None, rests), pairs)
-    averages = _averages(engine, list(groups), max(1, NUMBERS_AT_ONCE // outputs.size))
+    batches = in_lists(groups, NUMBERS_AT_ONCE // outputs.size)
+    averages = chain.from_iterable(engine.averages_at_rows(table, batch) for batch in batches)
     alone = {name: next(averages) for name in names}
     by_feature = [
         measure(outputs, alone[name], next(averages) if rest else 0 * outputs)
@@ -175,22 +184,6 @@ def _statistics(
     ]
     by_pair = [measure(next(averages), alone[first], alone[second]) for first, second in pairs]
     return np.array(by_feature), np.reshape(by_pair, (len(pairs), 2, outputs.shape[-1]))
-
-
-def _averages(
-    engine: Engine, groups: Sequence[Sequence[Hashable]], at_once: int
-) -> Iterator[np.ndarray]:
-    for start in range(0, len(groups), at_once):
-        yield from engine.averages_at_rows(groups[start : start + at_once])
-
-
-def relative_noise(job: Job) -> float:
-    """Judged from the model's own answers, so that it is the same for both engines."""
-    outputs = job.model.outputs(job.table.native(np.arange(min(job.table.n_rows, 64))))
-    mantissas = np.frexp(outputs)[0]
-    # Round numbers fit in float32 too, but leave the last of its 24 bits unused.
-    is_float32 = not (mantissas * 2**24 % 1).any() and (mantissas * 2**22 % 1).any()
-    return FLOAT32_NOISE if is_float32 else FLOAT64_NOISE
 
 
 def _ranked(

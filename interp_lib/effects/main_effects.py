@@ -8,9 +8,9 @@ import pandas as pd
 
 from interp_lib.effects.partial_dependence import PartialDependence, dependences
 from interp_lib.engines.choice import EngineName
-from interp_lib.inputs.grid import GridOption, check_requested_size, make_axes
-from interp_lib.inputs.job import prepare
-from interp_lib.inputs.model import Response
+from interp_lib.inputs.grid import GridOption, make_axes
+from interp_lib.models.model import Response
+from interp_lib.models.tables import prepare
 from interp_lib.result import Output, Result
 
 
@@ -22,6 +22,7 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
     output: Output
     n_rows: int
     engine: str
+    engine_reason: str | None = None
 
     def __getitem__(self, name: Hashable) -> PartialDependence:
         return self.effects[name]
@@ -60,9 +61,9 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
             With more features than this, draw those whose curves span most, the widest first.
             `None` draws all.
         """
-        from interp_lib.plots.effects import overview
+        from interp_lib.plots.effects import draw_overview
 
-        return overview.plot(self, ax, top)
+        return draw_overview([effect._record() for effect in self.values()], ax, top)
 
     def _shown(self) -> pd.DataFrame:
         ends = [(effect.values.min(), effect.values.max()) for effect in self.values()]
@@ -99,12 +100,10 @@ def main_effects(
     >>> il.main_effects(lambda X: 10 * X["a"] + X["b"], X)["b"].values.round(9)
     array([11., 12., 16.])
     """
-    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
-    names = job.table.features if features is None else job.table.find_all(features)
-    for name in names:
-        check_requested_size(job, [name], grid)
-    axes = make_axes(job, names, grid, joint=False)
-    effects = dependences(job, [[axis] for axis in axes], {}, engine, n_jobs)
+    predictor, table = prepare(model, X, target, response, sample_weight)
+    names = table.features if features is None else table.find_all(features)
+    axes = make_axes(table, names, grid, joint=False)
+    effects = dependences(predictor, table, [[axis] for axis in axes], {}, engine, n_jobs)
     first = effects[0]
     by_name = dict(zip(names, effects, strict=True))
-    return MainEffects(by_name, first.output, first.n_rows, first.engine)
+    return MainEffects(by_name, first.output, first.n_rows, first.engine, first.engine_reason)

@@ -11,11 +11,11 @@ import pandas as pd
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_result_size
-from interp_lib.inputs.grid import Axis, GridOption, check_requested_size, joint_share, make_axes
-from interp_lib.inputs.job import Job, prepare
-from interp_lib.inputs.model import Response
+from interp_lib.inputs.grid import Axis, GridOption, joint_share, make_axes
+from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import like
-from interp_lib.result import Output
+from interp_lib.models.model import Predictor, Response
+from interp_lib.models.tables import prepare
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,8 +39,8 @@ class PartialDependence(Effect):
         held = "".join(f", with {name} = {value}" for name, value in self.fixed.items())
         return f"Partial dependence on {names}{held} ({self._facts()})"
 
-    def _support(self) -> np.ndarray:
-        return self.share
+    def _record(self) -> Any:
+        return super()._record()._replace(share=self.share, fixed=self.fixed)
 
 
 def partial_dependence(
@@ -93,20 +93,20 @@ def partial_dependence(
     >>> il.partial_dependence(lambda X: X["a"] * X["b"], X, "a").values.round(9)
     array([0., 3., 6.])
     """
-    job = prepare(model, X, target=target, response=response, sample_weight=sample_weight)
-    names = job.table.find_all(features)
+    predictor, table = prepare(model, X, target, response, sample_weight)
+    names = table.find_all(features)
     if len(names) > 3:
         raise ValueError(
             f"partial_dependence varies at most 3 features together; got {len(names)}. "
             "Use main_effects for each on its own, or fixed= to hold some at a value."
         )
-    check_requested_size(job, names, grid)
-    held = _held_columns(job, fixed or {}, names)
-    return dependences(job, [make_axes(job, names, grid, joint=True)], held, engine, n_jobs)[0]
+    axes, held = make_axes(table, names, grid, joint=True), _held_columns(table, fixed or {}, names)
+    return dependences(predictor, table, [axes], held, engine, n_jobs)[0]
 
 
 def dependences(
-    job: Job,
+    predictor: Predictor,
+    table: Table,
     crossings: list[list[Axis]],
     held: dict[Hashable, pd.Series],
     engine: EngineName,
@@ -116,21 +116,20 @@ def dependences(
     grids = [{axis.name: axis.values for axis in axes} | held for axes in crossings]
     shapes = [tuple(len(axis.values) for axis in axes) for axes in crossings]
     n_cells = sum(map(prod, shapes))
-    check_result_size(n_cells * job.model.n_outputs)
+    check_result_size(n_cells * predictor.n_outputs)
     values = {name: column for grid in grids for name, column in grid.items()}
-    chosen = choose_engine(
-        job, engine, question="averages", passes=n_cells, values=values, n_jobs=n_jobs
-    )
-    averages = chosen.averages(grids)
-    output = Output.of(job.model, averages[0].shape[-1])
+    chosen = choose_engine(predictor, table, engine, n_jobs, "averages", n_cells, values)
+    averages = chosen.averages(table, grids)
+    output = predictor.output(averages[0].shape[-1])
     return [
         PartialDependence(
             axes=tuple(axes),
             values=output.squeezed(average.reshape(*shape, -1)),
             output=output,
-            n_rows=job.table.n_rows,
+            n_rows=table.n_rows,
             engine=chosen.name,
-            share=joint_share(job, axes),
+            engine_reason=chosen.reason,
+            share=joint_share(table, axes),
             fixed={name: column.tolist()[0] for name, column in held.items()},
         )
         for axes, shape, average in zip(crossings, shapes, averages, strict=True)
@@ -138,16 +137,16 @@ def dependences(
 
 
 def _held_columns(
-    job: Job, fixed: Mapping[Any, Any], varied: list[Hashable]
+    table: Table, fixed: Mapping[Any, Any], varied: list[Hashable]
 ) -> dict[Hashable, pd.Series]:
     if not isinstance(fixed, Mapping):
         raise TypeError(f"fixed must map column names to values; got {fixed!r}.")
     held = {}
     for key, value in fixed.items():
-        name = job.table.find(key)
+        name = table.find(key)
         if name in varied:
             raise ValueError(f"{name!r} is both in features and in fixed. Leave it out of one.")
         if np.ndim(value):
             raise ValueError(f"fixed[{name!r}] must be one value. For several, use grid=.")
-        held[name] = like(job.table.column(name), [value])
+        held[name] = like(table.column(name), [value])
     return held

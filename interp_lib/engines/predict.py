@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.engines.base import Shuffle
-from interp_lib.engines.batches import in_lists, length, positions, slices
-from interp_lib.engines.workbench import Workbench, suits_workbench
+from interp_lib.engines.base import Group, Shuffle, in_lists, length, positions, slices
 from interp_lib.inputs.checks import check_result_size
-from interp_lib.inputs.job import Job
-from interp_lib.inputs.table import Columns, distinct_rows
+from interp_lib.inputs.table import Columns, Table, distinct_rows
+from interp_lib.models.model import Predictor
+from interp_lib.models.tables import takes_any_batch, takes_reused_batch
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
@@ -27,8 +26,148 @@ STACKED_CELLS = 2**19
 FEWEST_POINTS = 4
 
 
+class PredictEngine:
+    """A question raises ValueError if the model's answer for a row depends on the other rows."""
+
+    name = "predict"
+
+    def __init__(
+        self,
+        predictor: Predictor,
+        n_jobs: int | None = None,
+        reason: str | None = None,
+    ) -> None:
+        from joblib import effective_n_jobs
+
+        self.predictor, self.n_jobs, self.reason = predictor, n_jobs, reason
+        self._is_serial = effective_n_jobs(n_jobs) == 1
+        self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, predictor.model, self._one))
+
+    def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
+        return self._averages(table, [_Settings(grid) for grid in grids])
+
+    def averages_at_rows(self, table: Table, groups: Sequence[Group]) -> list[np.ndarray]:
+        distinct = distinct_rows(table, groups)
+        settings = [
+            _Settings({name: table.column(name).take(first) for name in group}, crossed=False)
+            for group, (first, _) in zip(groups, distinct, strict=True)
+        ]
+        means = self._averages(table, settings)
+        return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
+
+    def curves(self, table: Table, name: Hashable, values: pd.Series) -> np.ndarray:
+        curves = np.empty(0)
+        for _, rows, points, outputs in self._blocks(table, [_Settings({name: values})]):
+            if curves.size == 0:
+                shape = (table.n_rows, len(values), outputs.shape[-1])
+                check_result_size(prod(shape))
+                curves = np.empty(shape)
+            curves[rows, points] = outputs
+        return curves
+
+    def outputs(self, table: Table, replaced: Columns) -> np.ndarray:
+        batches = (
+            table.native(rows, {name: new.iloc[rows] for name, new in replaced.items()})
+            for rows in slices(table.n_rows, self._most_rows(table))
+        )
+        return np.concatenate(list(self._predict(batches, table.n_rows)))
+
+    def shuffled(
+        self, table: Table, shuffles: Iterable[Shuffle], count: int, counted: np.ndarray | None
+    ) -> Iterator[np.ndarray]:
+        if counted is not None:
+            yield from self._tree_by_tree(table, shuffles, count, counted)
+            return
+        maker = self._maker(table)
+        batches = (
+            maker.shuffled(rows, several)
+            for several in in_lists(shuffles, maker.copies)
+            for rows in maker.blocks
+        )
+        for parts in in_lists(self._predict(batches, count * table.n_rows), len(maker.blocks)):
+            outputs = np.concatenate(parts)
+            yield from outputs.reshape(table.n_rows, -1, outputs.shape[-1]).swapaxes(0, 1)
+
+    def _tree_by_tree(
+        self, table: Table, shuffles: Iterable[Shuffle], count: int, counted: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        from interp_lib.models.bagging import mean_of_trees
+
+        with progress(count * table.n_rows) as bar:
+            for shuffle in shuffles:
+                means = mean_of_trees(self.predictor.model, shuffled_table(table, shuffle), counted)
+                yield self.predictor.select(means)
+                bar.update(table.n_rows)
+
+    def _averages(self, table: Table, settings: list["_Settings"]) -> list[np.ndarray]:
+        shares = table.shares
+        sums: dict[int, np.ndarray] = {}
+        for which, rows, points, outputs in self._blocks(table, settings):
+            if which not in sums:
+                sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
+            # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
+            by_point = np.ascontiguousarray(np.moveaxis(outputs, 0, -1))
+            sums[which][points] += np.einsum("pkr,r->pk", by_point, shares[rows])
+        return [sums[which].reshape(*points.shape, -1) for which, points in enumerate(settings)]
+
+    def _blocks(
+        self, table: Table, settings: list["_Settings"]
+    ) -> Iterator[tuple[int, slice, slice, np.ndarray]]:
+        """Which setting, which rows, which points, and their outputs as (rows, points, outputs)."""
+        maker, sizes = self._maker(table), [prod(setting.shape) for setting in settings]
+
+        def plan() -> Iterator[tuple[int, slice, slice]]:
+            for which, size in enumerate(sizes):
+                for points in slices(size, maker.most_points):
+                    for rows in maker.blocks:
+                        yield which, rows, points
+
+        batches = (
+            maker.stacked(rows, length(points), settings[which].repeated(points, length(rows)))
+            for which, rows, points in plan()
+        )
+        answers = self._predict(batches, table.n_rows * sum(sizes))
+        for (which, rows, points), outputs in zip(plan(), answers, strict=True):
+            yield which, rows, points, outputs.reshape(length(rows), length(points), -1)
+
+    def _most_rows(self, table: Table) -> int:
+        most = max(1, min(BATCH_ROWS, BATCH_CELLS // len(table.features)))
+        return most if self._takes_any_batch(table) else table.n_rows
+
+    def _maker(self, table: Table) -> "_BatchMaker":
+        most = self._most_rows(table)
+        may_reuse = self._is_serial and table.n_rows <= most
+        return _BatchMaker(
+            table, most, may_reuse and takes_reused_batch(self.predictor.model, table)
+        )
+
+    def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
+        with progress(n_rows) as bar:
+            for outputs in self._answers(batches):
+                bar.update(len(outputs))
+                yield outputs
+
+    def _one(self, batch: Any) -> np.ndarray:
+        return np.concatenate(list(self._answers([batch])))
+
+    def _answers(self, batches: Iterable[Any]) -> Iterator[np.ndarray]:
+        from joblib import Parallel, delayed
+
+        if self._is_serial:
+            return map(self.predictor.outputs, batches)
+        # Threads spare a copy of the model for each batch. A chosen backend, such as Dask, wins.
+        parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator", batch_size=1)
+        return parallel(delayed(self.predictor.outputs)(batch) for batch in batches)
+
+
+def shuffled_table(table: Table, shuffle: Shuffle) -> Any:
+    """The whole table as the model takes it, under one shuffle."""
+    names, order = shuffle
+    return table.native(None, {name: table.column(name).take(order) for name in names})
+
+
 @dataclass(frozen=True)
-class _Points:
+class _Settings:
     """The settings to try: every crossing of the columns' values, or the values row by row."""
 
     columns: Columns
@@ -39,135 +178,68 @@ class _Points:
         sizes = tuple(len(values) for values in self.columns.values())
         return sizes if self.crossed else sizes[:1]
 
-    def repeated(self, points: np.ndarray, times: int) -> Columns:
-        picks = np.unravel_index(points, self.shape) * (1 if self.crossed else len(self.columns))
+    def repeated(self, points: slice, times: int) -> Columns:
+        picks = np.unravel_index(positions(points), self.shape)
+        picks *= 1 if self.crossed else len(self.columns)
         return {
             name: _taken(values, pick, times)
             for (name, values), pick in zip(self.columns.items(), picks, strict=True)
         }
 
 
-class PredictEngine:
-    name = "predict"
+class _BatchMaker:
+    """Stacks copies of a table's rows, up to `most_rows` in a batch.
 
-    def __init__(self, job: Job, n_jobs: int | None = None) -> None:
-        from joblib import effective_n_jobs
+    A row's copies stand together: they take like paths through a tree, which the processor's
+    branch predictor rewards.
+    """
 
-        self.job, self.table, self.n_jobs = job, job.table, n_jobs
-        self.batch_rows = max(1, min(BATCH_ROWS, BATCH_CELLS // len(job.table.features)))
-        stacked = min(self.batch_rows, STACKED_ROWS, STACKED_CELLS // len(job.table.features))
-        self.copies = max(1, stacked // job.table.n_rows)
-        self._is_serial = effective_n_jobs(n_jobs) == 1
-        fits_one_batch = job.table.n_rows <= self.batch_rows
-        self._reuses = self._is_serial and fits_one_batch and suits_workbench(job)
-        self._workbench = lru_cache(2)(partial(Workbench, job.table))
+    def __init__(self, table: Table, most_rows: int, reuses: bool) -> None:
+        self.table, self.blocks = table, slices(table.n_rows, most_rows)
+        stacked = min(most_rows, STACKED_ROWS, STACKED_CELLS // len(table.features))
+        self.copies = max(1, stacked // table.n_rows)
+        fewest = 1 if reuses else min(FEWEST_POINTS, most_rows // table.n_rows)
+        self.most_points = max(self.copies, fewest)
+        self._reusable = lru_cache(2)(partial(_ReusableBatch, table)) if reuses else None
 
-    def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
-        return self._averages([_Points(grid) for grid in grids])
+    def stacked(self, rows: slice, copies: int, replaced: Columns) -> Any:
+        if self._reusable is not None:
+            return self._reusable(copies).batch(replaced)
+        return self.table.native(rows if copies == 1 else positions(rows).repeat(copies), replaced)
 
-    def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
-        distinct = distinct_rows(self.table, groups)
-        settings = [
-            _Points({name: self.table.column(name).take(first) for name in group}, crossed=False)
-            for group, (first, _) in zip(groups, distinct, strict=True)
-        ]
-        means = self._averages(settings)
-        return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
-
-    def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:
-        curves = np.empty(0)
-        for _, rows, points, outputs in self._blocks([_Points({name: values})]):
-            if curves.size == 0:
-                shape = (self.table.n_rows, len(values), outputs.shape[-1])
-                check_result_size(prod(shape))
-                curves = np.empty(shape)
-            curves[rows, points] = outputs
-        return curves
-
-    def outputs(self, replaced: Columns) -> np.ndarray:
-        batches = (
-            self.table.native(rows, {name: new.iloc[rows] for name, new in replaced.items()})
-            for rows in slices(self.table.n_rows, self.batch_rows)
-        )
-        return np.concatenate(list(self._predict(batches, self.table.n_rows)))
-
-    def shuffled(self, shuffles: Iterable[Shuffle], count: int) -> Iterator[np.ndarray]:
-        n_rows = self.table.n_rows
-        blocks = slices(n_rows, self.batch_rows)
-        batches = (
-            self._shuffled_batch(several, block)
-            for several in in_lists(shuffles, self.copies)
-            for block in blocks
-        )
-        for parts in in_lists(self._predict(batches, count * n_rows), len(blocks)):
-            outputs = np.concatenate(parts)
-            yield from outputs.reshape(n_rows, -1, outputs.shape[-1]).swapaxes(0, 1)
-
-    def _shuffled_batch(self, shuffles: list[Shuffle], rows: slice) -> Any:
+    def shuffled(self, rows: slice, shuffles: list[Shuffle]) -> Any:
         replaced = {}
         for name in dict.fromkeys(name for names, _ in shuffles for name in names):
             donors = [
                 order[rows] if name in names else positions(rows) for names, order in shuffles
             ]
             replaced[name] = _taken(self.table.column(name), np.column_stack(donors).ravel())
-        return self._batch(rows, len(shuffles), replaced)
+        return self.stacked(rows, len(shuffles), replaced)
 
-    def _averages(self, settings: list[_Points]) -> list[np.ndarray]:
-        shares = self.job.shares
-        sums: dict[int, np.ndarray] = {}
-        for which, rows, points, outputs in self._blocks(settings):
-            if which not in sums:
-                sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
-            # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
-            by_point = np.ascontiguousarray(np.moveaxis(outputs, 0, -1))
-            sums[which][points] += np.einsum("pkr,r->pk", by_point, shares[rows])
-        return [sums[which].reshape(*points.shape, -1) for which, points in enumerate(settings)]
 
-    def _blocks(self, settings: list[_Points]) -> Iterator[tuple[int, slice, slice, np.ndarray]]:
-        """Outputs as (rows, points, outputs) blocks.
+class _ReusableBatch:
+    """One batch, overwritten again and again, for models that predict as fast as a table is copied.
 
-        A row's copies stand together in a batch: they take like paths through a tree, which the
-        processor's branch predictor rewards.
-        """
-        n_rows, sizes = self.table.n_rows, [prod(setting.shape) for setting in settings]
-        fewest = 1 if self._reuses else min(FEWEST_POINTS, self.batch_rows // n_rows)
+    It has each row `copies` times, and is valid until the next one is made.
+    """
 
-        def plan() -> Iterator[tuple[int, slice, slice]]:
-            for which, size in enumerate(sizes):
-                for points in slices(size, max(self.copies, fewest)):
-                    for rows in slices(n_rows, self.batch_rows):
-                        yield which, rows, points
+    def __init__(self, table: Table, copies: int) -> None:
+        self.table, self.copies = table, copies
+        self.places = {name: place for place, name in enumerate(table.features)}
+        self.numbers = np.empty((len(self.places), table.n_rows * copies))
+        self.changed = set(self.places)
+        names = getattr(table.native(slice(0, 1)), "columns", None)
+        rows = self.numbers.T
+        self._batch = rows if names is None else pd.DataFrame(rows, columns=names, copy=False)
 
-        batches = (
-            self._batch(
-                rows,
-                length(points),
-                settings[which].repeated(positions(points), length(rows)),
-            )
-            for which, rows, points in plan()
-        )
-        answers = self._predict(batches, n_rows * sum(sizes))
-        for (which, rows, points), outputs in zip(plan(), answers, strict=True):
-            yield which, rows, points, outputs.reshape(length(rows), length(points), -1)
-
-    def _batch(self, rows: slice, copies: int, replaced: Columns) -> Any:
-        if self._reuses:
-            return self._workbench(copies).batch(replaced)
-        return self.table.native(rows if copies == 1 else positions(rows).repeat(copies), replaced)
-
-    def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
-        answers = map(self.job.model.outputs, batches) if self._is_serial else self._spread(batches)
-        with progress(n_rows) as bar:
-            for outputs in answers:
-                bar.update(len(outputs))
-                yield outputs
-
-    def _spread(self, batches: Iterator[Any]) -> Iterator[np.ndarray]:
-        from joblib import Parallel, delayed
-
-        # Threads spare a copy of the model for each batch; a chosen backend, such as Dask, wins.
-        parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator", batch_size=1)
-        return parallel(delayed(self.job.model.outputs)(batch) for batch in batches)
+    def batch(self, replaced: Columns) -> Any:
+        for name in self.changed - replaced.keys():
+            own = self.table.column(name).to_numpy()
+            self.numbers[self.places[name]] = own if self.copies == 1 else own.repeat(self.copies)
+        self.changed = self.places.keys() & replaced.keys()
+        for name in self.changed:
+            self.numbers[self.places[name]] = replaced[name].to_numpy()
+        return self._batch
 
 
 def _taken(values: pd.Series, picks: np.ndarray, times: int = 1) -> pd.Series:

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from interp_lib.engines.batches import length, slices
-from interp_lib.engines.encoded import EncodedTable
+from interp_lib.engines.base import length, slices
 from interp_lib.engines.kernels import bitsets, boxes
 from interp_lib.engines.kernels.nodes import Nodes, greatest_depth
 from interp_lib.engines.threads import in_threads, n_cores
+from interp_lib.trees.tree_model import EncodedTable
 
 
-class Points(NamedTuple):
+class GridAxis(NamedTuple):
     """An axis of a grid: it sets these columns together, to their values in each of these rows."""
 
     table: EncodedTable
@@ -21,7 +21,7 @@ class Points(NamedTuple):
     rows: np.ndarray
 
 
-Axes = Sequence[Points]
+Axes = Sequence[GridAxis]
 
 BLOCK_ROWS = 8192
 BLOCK_CELLS = 2**20  # of the encoded matrix, at about 60 bytes each once ranked
@@ -79,16 +79,8 @@ class GridWalker:
             depth = greatest_depth(self.nodes, trees)
             walk = boxes.new_walk(self.grids, bitsets.first_items(n_rows, n_rows), n_rows, depth)
             corners = np.zeros((len(self.bias), self.n_cells + 1, width))
-            boxes.add_trees(
-                self.nodes,
-                trees.start,
-                trees.stop,
-                ranked,
-                block_weights,
-                self.grids,
-                walk,
-                corners,
-            )
+            ends = trees.start, trees.stop
+            boxes.add_trees(self.nodes, *ends, ranked, block_weights, self.grids, walk, corners)
             return corners
 
         n_trees, n_nodes = len(self.nodes.tree_output), len(self.nodes.feature)

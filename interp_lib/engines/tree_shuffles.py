@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from interp_lib.engines.base import Shuffle
-from interp_lib.engines.batches import length, slices
-from interp_lib.engines.encoded import EncodedTable
-from interp_lib.engines.kernels import detours, leaf_bits
-from interp_lib.engines.kernels.nodes import Nodes
-from interp_lib.engines.kernels.variants import Variants
+from interp_lib.engines.base import Shuffle, length, slices
+from interp_lib.engines.kernels import large_trees, small_trees
+from interp_lib.engines.kernels.nodes import Nodes, Variants
 from interp_lib.engines.threads import in_threads, n_cores
+from interp_lib.trees.tree_model import EncodedTable
 
 BLOCK_CELLS = 2**20
 
@@ -38,7 +36,7 @@ def shuffled_margins(
         line_of[variant, lines] = n_lines + np.arange(len(lines))
         n_lines += len(lines)
     margins = np.empty((len(line_of), len(bias), table.n_rows))
-    are_small = counted is None and np.diff(nodes.roots).max() <= leaf_bits.MOST_NODES
+    are_small = counted is None and np.diff(nodes.roots).max() <= small_trees.MOST_NODES
 
     def fill(rows: slice) -> int:
         moved = [table.column(name, order[rows]) for _, name, order in moves]
@@ -46,16 +44,16 @@ def shuffled_margins(
         block = np.zeros((len(line_of), len(bias), length(rows)))
         marks = None if counted is None else counted[:, rows].copy()
         if are_small:
-            leaf_bits.add_by_leaf_bits(nodes, Variants(values, line_of, block))
+            small_trees.add_margins(nodes, Variants(values, line_of, block))
         else:
-            detours.add_by_detours(nodes, Variants(values, line_of, block), marks)
+            large_trees.add_margins(nodes, Variants(values, line_of, block), marks)
         block[1:] += block[0]
         if marks is not None:
             block *= len(marks) / np.maximum(marks.sum(axis=0), 1)
         margins[:, :, rows] = block + bias[:, None]
         return length(rows)
 
-    most = leaf_bits.BLOCK_ROWS if are_small else detours.BLOCK_ROWS
+    most = small_trees.BLOCK_ROWS if are_small else large_trees.BLOCK_ROWS
     blocks = slices(table.n_rows, min(most, BLOCK_CELLS // n_lines), n_cores())
     for n_done in in_threads(fill, blocks, n_jobs):
         advance(n_done)

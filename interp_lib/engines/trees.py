@@ -1,24 +1,23 @@
 """The engine for tree models: the same answers as `predict`, worked out from the trees."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from math import prod
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.engines.base import Shuffle
-from interp_lib.engines.batches import in_lists, length, slices
-from interp_lib.engines.encoded import EncodedTable
+from interp_lib.engines.base import Group, Shuffle, in_lists, length, slices
 from interp_lib.engines.kernels.nodes import nodes_of
-from interp_lib.engines.tree_grids import Axes, GridWalker, Points
+from interp_lib.engines.tree_grids import Axes, GridAxis, GridWalker
 from interp_lib.engines.tree_shuffles import shuffled_margins
 from interp_lib.inputs.checks import check_result_size
-from interp_lib.inputs.job import Job
-from interp_lib.inputs.table import Columns, distinct_rows
+from interp_lib.inputs.table import Columns, Table, distinct_rows
+from interp_lib.models.model import Predictor
 from interp_lib.progress import progress
+from interp_lib.trees.check import check_trees
 from interp_lib.trees.ensemble import UnsupportedTrees
-from interp_lib.trees.model import read_trees
-from interp_lib.trees.safety import check_trees
+from interp_lib.trees.tree_model import EncodedTable, read_trees
 
 # The margins of this many shuffles are held at once, unless that would be too many numbers.
 MOST_SHUFFLES = 48
@@ -28,103 +27,115 @@ SHUFFLED_NUMBERS = 50_000_000
 class TreeEngine:
     """Reads the model anew, so one that was refitted in place never gets a stale answer.
 
-    Making one raises UnsupportedTrees unless the trees give the model's own outputs, on the
-    table and with the new `values`.
+    Making one raises UnsupportedTrees unless the trees give the model's own outputs, on the table
+    and with the new `values`. That is checked with the kernel that the job will use anyway: the
+    one for grids if `on_grids`, or else the one for shuffles.
     """
 
     name = "trees"
+    reason: str | None = None
 
-    def __init__(self, job: Job, values: Columns, n_jobs: int | None = None) -> None:
-        if job.model.from_probability:
-            raise UnsupportedTrees("The model has no margin of its own to take from its trees.")
-        self.job, self.n_jobs = job, n_jobs
-        self.trees = read_trees(job.model.estimator, job.table.native(np.arange(1)))
+    def __init__(
+        self,
+        predictor: Predictor,
+        table: Table,
+        values: Columns,
+        n_jobs: int | None,
+        on_grids: bool,
+    ) -> None:
+        self.predictor, self.n_jobs = predictor, n_jobs
+        self.trees = read_trees(predictor.model, table)
+        if predictor.from_probability or not (predictor.is_margin or predictor.model.link):
+            raise UnsupportedTrees("These outputs of the model do not follow from its trees alone.")
         self.nodes = nodes_of(self.trees.ensemble)
-        self.table = EncodedTable(self.trees, job.table)
-        self.table.replacing(values)  # raises for a value that the model would refuse
-        check_trees(self.trees, job.model, job.table, values)
+        self._encoded = lru_cache(2)(partial(EncodedTable, self.trees))
+        self._encoded(table).replacing(values)  # raises for a value that the model would refuse
+        check_trees(self.trees, predictor, table, values, partial(self._margins, on_grids))
 
-    def averages(self, grids: Sequence[Columns]) -> list[np.ndarray]:
-        held = {}
+    def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
+        encoded, held = self._encoded(table), {}
         if len(grids) == 1:
             # Held columns go into the rows, where they cost nothing.
             held = {name: values for name, values in [*grids[0].items()][1:] if len(values) == 1}
         crossed = [
-            [self._axis(name, grid[name]) for name in grid if name not in held] for grid in grids
+            [_axis(encoded, name, grid[name]) for name in grid if name not in held]
+            for grid in grids
         ]
-        means = self._averages(self.table.replacing(held), crossed)
+        means = self._averages(table, encoded.replacing(held), crossed)
         shapes = [map(len, grid.values()) for grid in grids]
         return [mean.reshape(*shape, -1) for mean, shape in zip(means, shapes, strict=True)]
 
-    def averages_at_rows(self, groups: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
-        distinct = distinct_rows(self.job.table, groups)
-        grids = [
-            [Points(self.table, group, first)]
-            for group, (first, _) in zip(groups, distinct, strict=True)
-        ]
-        means = self._averages(self.table, grids)
+    def averages_at_rows(self, table: Table, groups: Sequence[Group]) -> list[np.ndarray]:
+        encoded, distinct = self._encoded(table), distinct_rows(table, groups)
+        pairs = zip(groups, distinct, strict=True)
+        grids = [[GridAxis(encoded, group, first)] for group, (first, _) in pairs]
+        means = self._averages(table, encoded, grids)
         return [mean[of_row] for mean, (_, of_row) in zip(means, distinct, strict=True)]
 
-    def curves(self, name: Hashable, values: pd.Series) -> np.ndarray:
-        n_outputs = self._outputs(self.trees.ensemble.bias[None]).shape[-1]
-        shape = (self.table.n_rows, len(values), n_outputs)
+    def curves(self, table: Table, name: Hashable, values: pd.Series) -> np.ndarray:
+        n_outputs = self.predictor.select(self.trees.ensemble.bias).size
+        shape, encoded = (table.n_rows, len(values), n_outputs), self._encoded(table)
         check_result_size(prod(shape))
         curves = np.empty(shape)
 
         def store(rows: slice, margins: np.ndarray) -> None:
             curves[rows] = self._outputs(margins)
 
-        walker = GridWalker(self.nodes, self.table, [[self._axis(name, values)]], self.n_jobs)
-        with progress(self.table.n_rows) as bar:
+        walker = GridWalker(self.nodes, encoded, [[_axis(encoded, name, values)]], self.n_jobs)
+        with progress(table.n_rows) as bar:
             for rows, _ in walker.row_margins(store):
                 bar.update(length(rows))
         return curves
 
-    def outputs(self, replaced: Columns) -> np.ndarray:
-        with progress(self.table.n_rows) as bar:
-            table = self.table.replacing(replaced)
-            margins = shuffled_margins(self.nodes, table, [], None, self.n_jobs, bar.update)
+    def outputs(self, table: Table, replaced: Columns) -> np.ndarray:
+        with progress(table.n_rows) as bar:
+            encoded = self._encoded(table).replacing(replaced)
+            margins = shuffled_margins(self.nodes, encoded, [], None, self.n_jobs, bar.update)
         return self._outputs(margins[0])
 
     def shuffled(
-        self, shuffles: Iterable[Shuffle], count: int, counted: np.ndarray | None = None
+        self, table: Table, shuffles: Iterable[Shuffle], count: int, counted: np.ndarray | None
     ) -> Iterator[np.ndarray]:
-        """With `counted` (trees, rows), each row's output is the mean of only those trees."""
-        n_rows, n_margins = self.table.n_rows, len(self.trees.ensemble.bias)
-        most = min(MOST_SHUFFLES, SHUFFLED_NUMBERS // (n_rows * n_margins))
-        with progress(count * n_rows) as bar:
+        encoded, n_margins = self._encoded(table), len(self.trees.ensemble.bias)
+        most = min(MOST_SHUFFLES, SHUFFLED_NUMBERS // (table.n_rows * n_margins))
+        with progress(count * table.n_rows) as bar:
             for several in in_lists(shuffles, length(slices(count, most)[-1])):
 
                 def advance(rows: int, times: int = len(several)) -> None:
                     bar.update(rows * times)
 
-                margins = shuffled_margins(
-                    self.nodes, self.table, several, counted, self.n_jobs, advance
+                found = shuffled_margins(
+                    self.nodes, encoded, several, counted, self.n_jobs, advance
                 )
-                yield from (self._outputs(each.copy()) for each in margins[1:])
-                del margins
+                yield from (self._outputs(margins.copy()) for margins in found[1:])
+                del found
 
-    def _axis(self, name: Hashable, values: pd.Series) -> Points:
-        return Points(self.table.replacing({name: values}), [name], np.arange(len(values)))
+    def _margins(self, on_grids: bool, table: EncodedTable) -> np.ndarray:
+        if not on_grids:
+            return shuffled_margins(self.nodes, table, [], None, 1, lambda _: None)[0]
+        walker = GridWalker(self.nodes, table, [[GridAxis(table, [], np.arange(1))]], 1)
+        return np.concatenate([part for _, part in walker.row_margins(lambda _, at: at[:, 0])])
 
-    def _averages(self, table: EncodedTable, grids: Sequence[Axes]) -> list[np.ndarray]:
+    def _averages(
+        self, table: Table, encoded: EncodedTable, grids: Sequence[Axes]
+    ) -> list[np.ndarray]:
         # A link does not add over rows, so each row's margins are needed before the mean.
-        is_linear = self.trees.ensemble.link == "identity" or self.job.model.is_raw
+        is_linear = self.predictor.is_margin or self.predictor.model.link == "identity"
         walks = _sharing_walks(grids) if is_linear else [[which] for which in range(len(grids))]
-        average = self._mean_of_margins if is_linear else self._mean_of_outputs
         means: dict[int, np.ndarray] = {}
         with progress(len(walks) * table.n_rows) as bar:
             for walk in walks:
-                walker = GridWalker(self.nodes, table, [grids[at] for at in walk], self.n_jobs)
-                means.update(zip(walk, average(walker, bar.update), strict=True))
+                walker = GridWalker(self.nodes, encoded, [grids[at] for at in walk], self.n_jobs)
+                if is_linear:
+                    margins = walker.mean_margins(table.weights, bar.update)
+                    means.update(zip(walk, map(self._outputs, margins), strict=True))
+                else:
+                    means[walk[0]] = self._mean_of_outputs(walker, table.shares, bar.update)
         return [means[which] for which in range(len(grids))]
 
-    def _mean_of_margins(self, walker: GridWalker, advance: Callable) -> list[np.ndarray]:
-        return [self._outputs(mean) for mean in walker.mean_margins(self.job.weights, advance)]
-
-    def _mean_of_outputs(self, walker: GridWalker, advance: Callable) -> list[np.ndarray]:
-        shares = self.job.shares
-
+    def _mean_of_outputs(
+        self, walker: GridWalker, shares: np.ndarray, advance: Callable[[int], None]
+    ) -> np.ndarray:
         def part_of_mean(rows: slice, margins: np.ndarray) -> np.ndarray:
             return np.einsum("r,r...->...", shares[rows], self._outputs(margins))
 
@@ -132,12 +143,17 @@ class TreeEngine:
         for rows, part in walker.row_margins(part_of_mean):
             mean = mean + part
             advance(length(rows))
-        return [mean]
+        return mean
 
     def _outputs(self, margins: np.ndarray) -> np.ndarray:
-        outputs = self.trees.outputs(margins, self.job.model)
+        outputs = self.predictor.from_margins(margins)
         # Sums of differences can stray from 0 or 1 by a rounding error.
-        return outputs.clip(0, 1) if self.job.model.scale == "probability" else outputs
+        is_votes = self.predictor.scale == "probability" and self.predictor.model.link == "identity"
+        return outputs.clip(0, 1) if is_votes else outputs
+
+
+def _axis(table: EncodedTable, name: Hashable, values: pd.Series) -> GridAxis:
+    return GridAxis(table.replacing({name: values}), [name], np.arange(len(values)))
 
 
 def _sharing_walks(grids: Sequence[Axes]) -> list[list[int]]:

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.importance.correlation import in_order
-from interp_lib.importance.out_of_bag import oob_importance
-from interp_lib.importance.shuffling import as_seed
+from interp_lib.importance.permutation import oob_importance
+from interp_lib.inputs.checks import as_seed, check_count
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import levels_of
-from interp_lib.progress import progress
+from interp_lib.progress import counted_off
 from interp_lib.result import Result, free_name
 
 # With this many trees, a row that all of them drew is a one-in-a-million event.
@@ -49,9 +49,9 @@ class FeatureDependence(Result):
 
     def plot(self, ax: Any = None, *, top: int = 25) -> Any:
         """A heat map of the `top` most predictable columns: their score, and what it rests on."""
-        from interp_lib.plots.matrices import plot_dependence
+        from interp_lib.plots.matrices import draw_dependence
 
-        return plot_dependence(self, ax, top)
+        return draw_dependence(self.matrix, self.scores, check_count("top", top), ax)
 
 
 def feature_dependence(X: Any, *, random_state: int | None = 0) -> FeatureDependence:
@@ -90,13 +90,11 @@ def feature_dependence(X: Any, *, random_state: int | None = 0) -> FeatureDepend
     inputs, has_order = zip(*(_encoded(table.column(name)) for name in table.names), strict=True)
     encoded = np.column_stack(inputs).astype(np.float32)
     scores, matrix = np.full(count, np.nan), np.full((count, count), np.nan)
-    with progress(count, "columns") as bar:
-        for at, values in enumerate(inputs):
-            present, others = ~np.isnan(values), np.arange(count) != at
-            if present.sum() >= LEAST_ROWS and np.ptp(values[present]) > 0:
-                target = values[present] if has_order[at] else _indicators(values[present])
-                scores[at], matrix[at, others] = _explain(encoded[present][:, others], target, seed)
-            bar.update()
+    for at, values in counted_off(enumerate(inputs), count, "columns"):
+        present, others = ~np.isnan(values), np.arange(count) != at
+        if present.sum() >= LEAST_ROWS and np.ptp(values[present]) > 0:
+            target = values[present] if has_order[at] else _indicators(values[present])
+            scores[at], matrix[at, others] = _explain(encoded[present][:, others], target, seed)
     order = np.argsort(-scores, kind="stable")
     names = pd.Index(table.names, tupleize_cols=False)[order]
     return FeatureDependence(

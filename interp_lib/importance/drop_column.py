@@ -1,22 +1,24 @@
 """Drop-column importance: what the model loses when it is refitted without a feature."""
 
-from collections.abc import Hashable
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.importance import refitting
-from interp_lib.importance.groups import as_groups, seen_by_model
-from interp_lib.importance.result import Importance
-from interp_lib.importance.scoring import as_scoring, own_scoring
-from interp_lib.importance.shuffling import checked_scores, without_rounding
-from interp_lib.inputs.columns import table_for
+from interp_lib.importance.result import Importance, as_groups, seen_by_model
+from interp_lib.importance.scoring import (
+    Scoring,
+    as_scoring,
+    check_comparable,
+    checked_scores,
+    drops_from,
+)
 from interp_lib.inputs.rows import as_target
-from interp_lib.inputs.table import Table, as_table
-from interp_lib.inputs.wrappers import unwrap
-from interp_lib.progress import progress
+from interp_lib.inputs.table import as_table
+from interp_lib.models.adapters import as_model
+from interp_lib.models.tables import table_for
+from interp_lib.progress import counted_off
 
 
 def drop_column_importance(
@@ -66,31 +68,32 @@ def drop_column_importance(
     'Latitude + Longitude'
     """
     from joblib import Parallel, delayed
+    from sklearn.exceptions import NotFittedError
     from sklearn.model_selection import check_cv
 
+    from interp_lib.models import refitting
+
     template = refitting.fresh_copy(model)
-    table = table_for(model, X, to_refit=True) if refitting.is_fitted(model) else as_table(X)
+    try:
+        table = table_for(as_model(model), X, to_refit=True)
+    except NotFittedError:
+        table = as_table(X)
     truth, groups = as_target(y, table), as_groups(features, table)
-    classifies = _is_classifier(template)
-    usual = "accuracy" if classifies else "r2"
-    score = as_scoring((own_scoring(model) or usual) if scoring is None else scoring)
-    folds = list(check_cv(cv, truth, classifier=classifies).split(table.native(), truth))
+    score = as_scoring(refitting.default_scoring(model) if scoring is None else scoring)
+    splitter = check_cv(cv, truth, classifier=refitting.is_classifier(template))
+    folds = list(splitter.split(table.native(), truth))
     dropped = seen_by_model(groups, table)
-    variants = (_variant(template, table, names) for names in [[], *dropped.values()])
+    variants = (refitting.variant(template, table, names) for names in [[], *dropped.values()])
     tasks = (
-        delayed(_fit_and_score)(estimator, inputs, truth, fold, score.scorer)
+        delayed(_fit_and_score)(estimator, inputs, truth, fold, score)
         for estimator, inputs in variants
         for fold in folds
     )
-    scores = []
-    with progress((1 + len(dropped)) * len(folds), "fits") as bar:
-        for value in Parallel(n_jobs, return_as="generator")(tasks):
-            scores.append(value)
-            bar.update()
+    n_fits = (1 + len(dropped)) * len(folds)
+    scores = list(counted_off(Parallel(n_jobs, return_as="generator")(tasks), n_fits, "fits"))
     baseline, *others = checked_scores(scores, score).reshape(-1, len(folds))
-    drops = [baseline - without_rounding(other, baseline) for other in others]
     return Importance.of(
-        dict(zip(dropped, drops, strict=True)),
+        {label: drops_from(baseline, each) for label, each in zip(dropped, others, strict=True)},
         groups,
         method="Drop-column",
         quantity=f"{score.change} when refitted without it",
@@ -100,51 +103,20 @@ def drop_column_importance(
     )
 
 
-def _is_classifier(model: Any) -> bool:
-    from sklearn.base import is_classifier
-
-    final = unwrap(model)[1]
-    has_tags = hasattr(final, "__sklearn_tags__")
-    return is_classifier(final) if has_tags else hasattr(final, "predict_proba")
-
-
-def _variant(template: Any, table: Table, dropped: list[Hashable]) -> tuple[Any, Any]:
-    """An estimator and its input, from which it can learn nothing about the dropped columns."""
-    from sklearn.dummy import DummyClassifier, DummyRegressor
-
-    names = table.features
-    read = refitting.columns_read(template, names)
-    kept = [at for at, name in enumerate(names) if name not in dropped]
-    if read <= set(kept):
-        return template, table.native()
-    if not read & set(kept):
-        return (DummyClassifier() if _is_classifier(template) else DummyRegressor()), table.native()
-    narrower = refitting.without_columns(template, names, kept)
-    if narrower is not None:
-        return narrower, _cut(table.native(), (slice(None), kept))
-    constants = {name: _most_common(table.column(name)) for name in dropped}
-    return template, table.native(None, constants)
-
-
-def _most_common(column: pd.Series) -> pd.Series:
-    codes = pd.factorize(column)[0]
-    row = np.argmax(codes == np.bincount(codes[codes >= 0], minlength=1).argmax())
-    return column.take(np.full(len(column), row))
-
-
-def _cut(X: Any, key: Any) -> Any:
-    return X.iloc[key] if isinstance(X, pd.DataFrame) else X[key]
-
-
-def _fit_and_score(estimator: Any, X: Any, y: np.ndarray, fold: Any, scorer: Any) -> float:
+def _fit_and_score(estimator: Any, X: Any, y: np.ndarray, fold: Any, scoring: Scoring) -> float:
     train, test = map(np.asarray, fold)
     estimator = deepcopy(estimator)
     try:
-        estimator.fit(_cut(X, train), y[train])
+        estimator.fit(_rows(X, train), y[train])
     except Exception as error:
         error.add_note(
             "The model raised this while drop_column_importance refitted it with fit(X, y). "
             "permutation_importance needs no refit."
         )
         raise
-    return scorer(estimator, _cut(X, test), y[test])
+    check_comparable(as_model(estimator), scoring)
+    return scoring.scorer(estimator, _rows(X, test), y[test])
+
+
+def _rows(X: Any, rows: np.ndarray) -> Any:
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]

@@ -1,29 +1,33 @@
-"""Permutation importance, for any model."""
+"""Permutation importance: on any rows for any model, and on the rows that a forest left out."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from interp_lib.engines.base import Engine, Shuffle
 from interp_lib.engines.choice import EngineName, choose_engine
-from interp_lib.importance.groups import as_groups
-from interp_lib.importance.responses import default_scoring, judge_for
-from interp_lib.importance.result import Importance
-from interp_lib.importance.scoring import Scoring, as_scoring, own_scoring
-from interp_lib.importance.shuffling import (
-    Shuffles,
-    as_seed,
+from interp_lib.engines.predict import shuffled_table
+from interp_lib.importance.result import Groups, Importance, as_groups, seen_by_model
+from interp_lib.importance.scoring import (
+    OutputScorer,
+    Scoring,
+    as_scoring,
     checked_scores,
-    scores_of,
-    without_rounding,
+    drops_from,
+    scoring_for,
 )
-from interp_lib.inputs.checks import check_choice
-from interp_lib.inputs.columns import table_for
-from interp_lib.inputs.libraries import calls_of
-from interp_lib.inputs.rows import as_target, as_weights
-from interp_lib.inputs.wrappers import unwrap
-from interp_lib.progress import progress
+from interp_lib.inputs.checks import as_seed, check_choice, check_count, listed
+from interp_lib.inputs.rows import as_target
+from interp_lib.inputs.table import Table
+from interp_lib.models.adapters import as_model
+from interp_lib.models.tables import table_for
+from interp_lib.progress import counted_off
+
+INSTEAD = "call permutation_importance(model, X_test, y_test) on held-out rows"
 
 
 def permutation_importance(
@@ -83,55 +87,185 @@ def permutation_importance(
     Name: mean, dtype: float64
     """
     check_choice("engine", engine, ("auto", "trees", "predict"))
-    _check_fitted(model)
-    table = table_for(model, X)
-    truth, weights = as_target(y, table), as_weights(sample_weight, table)
-    groups = as_groups(features, table)
-    shuffles = Shuffles(groups, table, weights, n_repeats, as_seed(random_state))
-    if scoring is None:
-        scoring = own_scoring(model) or default_scoring(model, table, truth)
-    score = as_scoring(scoring)
-    judge = judge_for(model, table, truth, weights, score)
-    scores: Iterable[float]
-    if judge is None:
-        as_given = pd.Series(truth, name=y.name) if isinstance(y, pd.Series) else truth
-        scores, used = _scores_on_tables(model, shuffles, as_given, score, n_jobs), "predict"
+    read = as_model(model)
+    table = table_for(read, X, sample_weight)
+    truth = as_target(y, table)
+    shuffles = Shuffles(as_groups(features, table), table, n_repeats, as_seed(random_state))
+    score, chosen = scoring_for(read, table, truth, scoring), None
+    if OutputScorer.can_score(read, truth, score):
+        scorer = OutputScorer(read, table, truth, score)
+        chosen = choose_engine(scorer.predictor, table, engine, n_jobs, "shuffled", len(shuffles))
+        scores = scorer.scores(chosen.shuffled(table, shuffles, len(shuffles), None))
     else:
-        metric = judge.metric(score, truth)
-        chosen = choose_engine(
-            judge.job, engine, question="shuffled", passes=len(shuffles), n_jobs=n_jobs
+        is_series = isinstance(y, pd.Series)
+        as_given = pd.Series(truth, table.row_labels, name=y.name) if is_series else truth
+        scores = _scores_on_tables(model, shuffles, as_given, score, n_jobs)
+    return shuffles.result("Permutation", scores, score, table.n_rows, chosen)
+
+
+def oob_importance(
+    forest: Any,
+    X: Any,
+    y: Any,
+    *,
+    features: Any = None,
+    scoring: Any = None,
+    n_repeats: int = 10,
+    random_state: int | None = 0,
+) -> Importance:
+    """Permutation importance without a test set: each row is judged by the trees that left it out.
+
+    `I(j) = out-of-bag score(X, y) - out-of-bag score(X with column j shuffled, y)`, averaged over
+    repeats. The baseline is the forest's `oob_score_`, whether or not it was asked to keep one.
+    A row that every tree drew has no such prediction, and is left out with a warning.
+
+    Parameters
+    ----------
+    forest
+        A random forest, or extra trees or bagged trees with `bootstrap=True`; bare or in a
+        pipeline.
+    X, y
+        The training rows, in their order. Any others are refused.
+    features
+        Names and groups of names, as in `permutation_importance`.
+    scoring
+        A scikit-learn scorer or its name; by default accuracy or R². A callable scorer gets a
+        stand-in model whose `predict` and `predict_proba` give the out-of-bag outputs.
+    n_repeats
+        How many times each feature is shuffled.
+    random_state
+        The seed of the shuffles.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import RandomForestClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> forest = RandomForestClassifier(30, oob_score=True, random_state=0).fit(X, y)
+    >>> result = il.oob_importance(forest, X, y)
+    >>> result.baseline == forest.oob_score_, sorted(result.table.index[:2])
+    (True, ['petal length', 'petal width'])
+    """
+    from interp_lib.models import bagging
+
+    model = as_model(forest)
+    bagging.check_bagged(model, INSTEAD)
+    table = table_for(model, X)
+    truth = as_target(y, table)
+    shuffles = Shuffles(as_groups(features, table), table, n_repeats, as_seed(random_state))
+    left_out = bagging.rows_left_out(model, table, truth)
+    rows = _rows_with_votes(left_out, truth, model.classes)
+    score = as_scoring(bagging.out_of_bag_scoring(model, truth) if scoring is None else scoring)
+    scorer = OutputScorer(model, table.take(rows), truth[rows], score)
+    passes = round(len(shuffles) * left_out.mean())
+    chosen = choose_engine(scorer.predictor, table, "auto", None, "shuffled", passes)
+    answers = chosen.shuffled(table, shuffles, len(shuffles), left_out)
+    scores = scorer.scores(outputs.take(rows, axis=0) for outputs in answers)
+    return shuffles.result("Out-of-bag", scores, score, len(rows), chosen)
+
+
+@dataclass(frozen=True)
+class Shuffles:
+    """A shuffle of no columns, for the baseline, and then every group in each repeat.
+
+    All groups of a repeat share one order of the rows. So a group's numbers do not depend on
+    which others were asked for, and only one order is in memory at a time.
+    """
+
+    groups: Groups
+    table: Table
+    n_repeats: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        check_count("n_repeats", self.n_repeats)
+        if np.count_nonzero(self.table.shares) < 2:
+            raise ValueError("X has one row that counts, so there is nothing to shuffle it with.")
+
+    def __len__(self) -> int:
+        return 1 + self.n_repeats * len(seen_by_model(self.groups, self.table))
+
+    def __iter__(self) -> Iterator[Shuffle]:
+        step, weights = np.arange(self.table.n_rows), self.table.weights
+        order, moved = step.copy(), seen_by_model(self.groups, self.table)
+        yield (), order
+        # Drawn as sklearn.inspection draws them, so that a seed gives its numbers too.
+        random = np.random.RandomState(np.random.RandomState(self.seed).randint(2**31))
+        offsets = np.random.default_rng(self.seed)
+        for _ in range(self.n_repeats):
+            random.shuffle(step)
+            order = order[step]
+            donors = order if weights is None else _donors(weights, offsets.random())[order]
+            for names in moved.values():
+                yield names, donors
+
+    def result(
+        self,
+        method: str,
+        scores: Iterator[float],
+        scoring: Scoring,
+        n_rows: int,
+        engine: Engine | None,
+    ) -> Importance:
+        """The importances, from the score under each of these shuffles."""
+        found = checked_scores(list(scores), scoring)
+        drops = drops_from(found[0], found[1:]).reshape(self.n_repeats, -1).T
+        by_label = dict.fromkeys(self.groups, np.zeros(self.n_repeats))
+        by_label.update(zip(seen_by_model(self.groups, self.table), drops, strict=True))
+        return Importance.of(
+            by_label,
+            self.groups,
+            method=method,
+            quantity=f"{scoring.change} when shuffled",
+            baseline=float(found[0]),
+            score=scoring.name,
+            n_rows=n_rows,
+            random_state=self.seed,
+            engine=engine.name if engine else "predict",
+            engine_reason=engine.reason if engine else "The scorer calls the model itself.",
         )
-        outputs = chosen.shuffled(shuffles, len(shuffles))
-        scores, used = scores_of(outputs, metric, judge), chosen.name
-    quantity = f"{score.change} when shuffled"
-    return shuffles.result(
-        scores, score, method="Permutation", quantity=quantity, n_rows=table.n_rows, engine=used
-    )
 
 
-def _check_fitted(model: Any) -> None:
-    final = unwrap(model)[1]
-    if not hasattr(final, "classes_"):
-        calls_of(final)
+def _donors(weights: np.ndarray, offset: float) -> np.ndarray:
+    """As many rows as there are, each as often as its weight asks: all once if those are equal."""
+    edges = np.cumsum(weights / weights.max())
+    points = (np.arange(len(weights)) + offset) * (edges[-1] / len(weights))
+    return np.searchsorted(edges, points, side="right").clip(max=np.flatnonzero(weights)[-1])
 
 
 def _scores_on_tables(
     model: Any, shuffles: Shuffles, y: Any, scoring: Scoring, n_jobs: int | None
-) -> np.ndarray:
+) -> Iterator[float]:
     """Give the scorer the model itself and a whole shuffled table, one shuffle at a time."""
     from joblib import Parallel, delayed
 
-    table, scorer = shuffles.table, scoring.scorer
-    weights = {} if shuffles.weights is None else {"sample_weight": shuffles.weights}
-    tables = (
-        table.native(None, {name: table.column(name).take(order) for name in names})
-        for names, order in shuffles
-    )
+    table = shuffles.table
+    weights = {} if table.weights is None else {"sample_weight": table.weights}
+    tables = (shuffled_table(table, shuffle) for shuffle in shuffles)
     parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
-    scores = []
-    with progress(len(shuffles), "shuffles") as bar:
-        for score in parallel(delayed(scorer)(model, X, y.copy(), **weights) for X in tables):
-            scores.append(score)
-            bar.update()
-    found = checked_scores(scores, scoring)
-    return without_rounding(found, found[0])
+    tasks = (delayed(scoring.scorer)(model, X, y.copy(), **weights) for X in tables)
+    return counted_off(parallel(tasks), len(shuffles), "shuffles")
+
+
+def _rows_with_votes(left_out: np.ndarray, y: np.ndarray, classes: list[Any] | None) -> np.ndarray:
+    has_votes = left_out.sum(axis=0) > 0
+    n_kept, n_rows = has_votes.sum(), len(has_votes)
+    if n_kept < 2:
+        raise ValueError(f"Every tree drew nearly every row. Fit more trees, or {INSTEAD}.")
+    # Class weights can make the trees draw a rare class's rows far more often than the others.
+    lost = [
+        label for label in classes or () if has_votes[y == label].mean() < 0.75 * n_kept / n_rows
+    ]
+    if lost:
+        raise ValueError(
+            f"Every tree drew many or all rows of the class {listed(lost)}, so an out-of-bag score "
+            f"would miss that class. Instead, {INSTEAD}."
+        )
+    if n_kept < n_rows:
+        warnings.warn(
+            f"{n_rows - n_kept:,} of {n_rows:,} rows were drawn by every tree, and are left "
+            "out. The baseline then differs from oob_score_, which scores them as if the forest "
+            "had predicted 0. Fit more trees to use all rows.",
+            stacklevel=3,
+        )
+    return np.flatnonzero(has_votes)

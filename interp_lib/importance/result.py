@@ -1,15 +1,17 @@
-"""What the four importances return, alone and side by side."""
+"""What the four importances share: groups of columns going in, and one result coming out."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.importance.groups import Groups
-from interp_lib.inputs.columns import by_recorded_name
+from interp_lib.inputs.checks import check_count
+from interp_lib.inputs.table import Table, by_recorded_name
 from interp_lib.result import Result
+
+Groups = dict[Hashable, list[Hashable]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +31,7 @@ class Importance(Result):
     n_rows: int | None = None
     random_state: int | None = None
     engine: str | None = None
+    engine_reason: str | None = None
 
     @classmethod
     def of(cls, values: Mapping[Hashable, Any], groups: Groups, **facts: Any) -> Self:
@@ -58,9 +61,7 @@ class Importance(Result):
 
     def plot(self, ax: Any = None, *, top: int = 25) -> Any:
         """Sorted bars for the `top` features, with whiskers of one standard deviation."""
-        from interp_lib.plots.importance import plot_importances
-
-        return plot_importances({self.method: self}, ax, top)
+        return Comparison({self.method: self}).plot(ax, top=top)
 
     def compare(self, *others: "Importance", labels: Sequence[str] | None = None) -> "Comparison":
         """Put this result beside others. `labels` names them all, this one first."""
@@ -103,6 +104,44 @@ class Comparison(Result):
 
     def plot(self, ax: Any = None, *, top: int = 25) -> Any:
         """Grouped bars if the results share a unit, and otherwise a panel for each."""
-        from interp_lib.plots.importance import plot_importances
+        from interp_lib.plots.bars import Bars, draw_importances
 
-        return plot_importances(self.results, ax, top)
+        bars = []
+        for name, result in self.results.items():
+            spread = result.table["std"] if result.repeats.shape[1] > 1 else None
+            bars.append(Bars(name, result.quantity, result.table["mean"], spread))
+        return draw_importances(bars, ax, check_count("top", top))
+
+
+def as_groups(features: Any, table: Table) -> Groups:
+    """Read `features=`: the columns of each group, by label. By default each is a group alone."""
+    if features is None:
+        return {name: [name] for name in dict.fromkeys([*table.features, *table.names])}
+    if isinstance(features, Mapping):
+        groups = {label: table.find_all(names) for label, names in features.items()}
+    else:
+        is_one = isinstance(features, str) or not isinstance(features, Iterable)
+        groups = _labelled([table.find_all(item) for item in ([features] if is_one else features)])
+    if not groups:
+        raise ValueError("features is empty. Name at least one column, or leave it out for all.")
+    return groups
+
+
+def seen_by_model(groups: Groups, table: Table) -> Groups:
+    """The groups that hold a column which the model takes, cut down to those columns."""
+    taken = set(table.features)
+    cut = {label: [name for name in names if name in taken] for label, names in groups.items()}
+    return {label: names for label, names in cut.items() if names}
+
+
+def _labelled(members: list[list[Hashable]]) -> Groups:
+    groups: Groups = {}
+    for names in members:
+        label = names[0] if len(names) == 1 else " + ".join(map(str, names))
+        if label in groups:
+            raise ValueError(
+                f"features has {label!r} twice. List it once, or pass a mapping from your own "
+                "labels to column names."
+            )
+        groups[label] = names
+    return groups

@@ -1,13 +1,19 @@
-"""Read `scoring=` as scikit-learn does, and give each score a name for people."""
+"""Score an engine's outputs against the truth, as a scorer would score the model itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 from inspect import isfunction
 from typing import Any
 
+import numpy as np
+
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.wrappers import library_of, unwrap
+from interp_lib.inputs.rows import as_numeric_target, class_positions, true_positions
+from interp_lib.inputs.table import Table
+from interp_lib.models.adapters import classes_of_function, owner_of
+from interp_lib.models.model import ALL_CLASSES, ESTIMATES, ROUNDING, Model, Predictor
 
 NAMES = {
     "r2": "R²",
@@ -16,39 +22,27 @@ NAMES = {
     "neg_brier_score": "Brier score",
     "neg_mean_squared_log_error": "mean squared log error",
 }
+# What is done to each row's error, and then to their mean.
+ERRORS: dict[str, tuple[np.ufunc, np.ufunc]] = {
+    "neg_mean_squared_error": (np.square, np.positive),
+    "neg_root_mean_squared_error": (np.square, np.sqrt),
+    "neg_mean_absolute_error": (np.abs, np.positive),
+}
+MOST_CLASSES_OF_A_FUNCTION = 10
+# Probabilities this close are tied: the engines add up a forest's votes in different orders.
+TIE = ROUNDING[np.float64]
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """A scikit-learn scorer's name, or a callable `scorer(model, X, y)`. Higher is better."""
+    """A callable `scorer(model, X, y)` for which higher is better, and what is known of it."""
 
-    given: str | Callable[..., float]
-
-    @property
-    def scorer(self) -> Callable[..., float]:
-        from sklearn.metrics import get_scorer
-
-        return get_scorer(self.given) if isinstance(self.given, str) else self.given
-
-    @property
-    def needs_only_predictions(self) -> bool:
-        """Whether it is one of scikit-learn's scorers, which never look at X themselves."""
-        from sklearn.metrics import make_scorer
-
-        return isinstance(self.given, str) or type(self.given) is type(make_scorer(max))
-
-    @property
-    def key(self) -> str:
-        """The name in scikit-learn's manner, in which a negated loss starts with `neg_`."""
-        if isinstance(self.given, str):
-            return self.given
-        if not self.needs_only_predictions:
-            name = getattr(self.given, "__name__", "")
-            return name if name.isidentifier() else "score"
-        # Only the repr says in public what a scorer wraps: make_scorer(metric, option=...).
-        metric, *options = repr(self.given).partition("(")[2].rstrip(")").split(", ")
-        metric = metric.removesuffix("_score") if metric.isidentifier() else "score"
-        return f"neg_{metric}" if "greater_is_better=False" in options else metric
+    scorer: Callable[..., float]
+    key: str  # its name, which for a negated loss starts with "neg_"
+    is_named: bool = False  # whether it is the standard scorer of that name
+    methods: tuple[str, ...] = ()  # it calls the first that a model has; none if it may do anything
+    compares_numbers: bool = False
+    compares_labels: bool = False
 
     @property
     def name(self) -> str:
@@ -61,7 +55,7 @@ class Scoring:
 
 
 def as_scoring(scoring: Any) -> Scoring:
-    from sklearn.metrics import get_scorer_names
+    from sklearn.metrics import get_scorer, get_scorer_names, make_scorer
 
     if isinstance(scoring, str):
         if scoring not in (known := get_scorer_names()):
@@ -81,38 +75,275 @@ def as_scoring(scoring: Any) -> Scoring:
             f"(model, X, y). Pass sklearn.metrics.make_scorer({scoring.__name__}), with "
             "greater_is_better=False if it is a loss."
         )
-    return Scoring(scoring)
+    scorer, is_named = get_scorer(scoring), isinstance(scoring, str)
+    # A scorer keeps these facts in private. Without them it is run like any other function.
+    is_plain = type(scorer) is type(make_scorer(max)) and hasattr(scorer, "_response_method")
+    metric = scorer._score_func if is_plain else scorer
+    name = getattr(metric, "__name__", "")
+    name = name if name.isidentifier() else "score"
+    if not is_plain:
+        return Scoring(scorer, scoring if is_named else name)
+    key = scoring if is_named else "neg_" * (scorer._sign < 0) + name.removesuffix("_score")
+    methods, module = tuple(np.atleast_1d(scorer._response_method).tolist()), metric.__module__
+    numbers = module == "sklearn.metrics._regression"
+    labels = module.startswith("sklearn.metrics") and not numbers
+    return Scoring(scorer, key, is_named, methods, numbers, labels)
 
 
-def own_scoring(model: Any) -> Any:
-    """What `model.score` computes, by name where it has one; None if there is no such method."""
-    from sklearn.base import ClassifierMixin, RegressorMixin
-    from sklearn.frozen import FrozenEstimator
-    from sklearn.pipeline import Pipeline
-
-    if isinstance(model, FrozenEstimator):
-        return own_scoring(model.estimator)
-    if isinstance(model, Pipeline):
-        return _through(own_scoring(model.steps[-1][1]))
-    if hasattr(model, "refit") and hasattr(model, "estimator") and hasattr(model, "scoring"):
-        if isinstance(model.scoring, dict):
-            return model.scoring[model.refit]
-        if isinstance(model.scoring, list | tuple | set):
-            return model.refit
-        return model.scoring or own_scoring(getattr(model, "best_estimator_", model.estimator))
-    if not hasattr(model, "score") or library_of(model) == "statsmodels":
-        return None
-    if library_of(unwrap(model)[1]) == "catboost":
-        return "accuracy" if hasattr(model, "predict_proba") else "r2"
-    usual = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}
-    return usual.get(getattr(type(model), "score", None), model_score)
+def scoring_for(model: Model, table: Table, y: np.ndarray, scoring: Any) -> Scoring:
+    """The user's scoring, or else the model's own."""
+    if scoring is None:
+        scoring = model.scoring or (model.is_function and _default_of_function(model, table, y))
+        if not scoring:
+            raise _no_estimate(model)
+    check_comparable(model, found := as_scoring(scoring))
+    return found
 
 
-def model_score(model: Any, X: Any, y: Any, **weights: Any) -> float:
-    return model.score(X, y, **weights)
+def check_comparable(model: Model, scoring: Scoring) -> None:
+    if scoring.compares_numbers and model.scale not in ESTIMATES:
+        raise _no_estimate(model)
+    if scoring.methods and model.needs_offset:
+        raise ValueError(
+            "The model was fitted with an exposure or an offset, which its predictions for X leave "
+            "out and y does not. Put it in a column of X, and pass a function in place of the "
+            'model, such as lambda X: results.predict(X, exposure=X["years"]).'
+        )
 
 
-def _through(scoring: Any) -> Any:
-    """A callable of a pipeline's last step expects that step's table, so ask the pipeline."""
-    is_portable = scoring is None or Scoring(scoring).needs_only_predictions
-    return scoring if is_portable else model_score
+def _no_estimate(model: Model) -> ValueError:
+    return ValueError(
+        f"The outputs of this {model.name} are not known to estimate y, so R² and the like would "
+        "mislead. Pass scoring=, such as a function scorer(model, X, y) for which higher is better."
+    )
+
+
+class OutputScorer:
+    """Says which outputs a score needs, as `predictor`, and computes the score from them."""
+
+    def __init__(self, model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> None:
+        methods = scoring.methods or ("predict_proba" if model.classes else "predict",)
+        if model.classes is None and (scoring.compares_labels or methods != ("predict",)):
+            model = _as_classifier(model, table, y, scoring)
+        self.model, self.table, self.y, self.scoring = model, table, y, scoring
+        # If a binary model has no labels of its own, a score of numbers is of its probability.
+        is_number = scoring.compares_numbers and not model.labels and len(model.classes or []) == 2
+        self.classes = None if is_number else model.classes
+        self.method = next(filter(model.offers, methods), None)
+        if self.method is None:
+            raise ValueError(
+                f"{scoring.name} needs {'labels' if methods == ('predict',) else 'probabilities'}, "
+                'and the model gives none. Choose another scoring, such as "roc_auc", or wrap the '
+                "model in CalibratedClassifierCV."
+            )
+        has_rule = model.predict is not None and (model.cutoff is not None or not model.labels)
+        self.asks_labels = bool(self.classes) and self.method == "predict" and not has_rule
+        if self.asks_labels:
+            call = partial(_predicted_positions, model)
+            self.predictor = Predictor(
+                replace(model, classes=None, link=None), call, "output", None
+            )
+        else:
+            is_raw = self.method == "decision_function"
+            target = ALL_CLASSES if self.classes else None
+            self.predictor = Predictor.of(model, target, "raw" if is_raw else "probability")
+
+    @staticmethod
+    def can_score(model: Model, y: np.ndarray, scoring: Scoring) -> bool:
+        """False if the scorer needs more than an engine can give: the model and the table."""
+        has_outputs = model.predict is not None or model.classes is not None
+        return bool(scoring.methods) and has_outputs and not (y.ndim > 1 and model.labels)
+
+    def scores(self, answers: Iterator[np.ndarray]) -> Iterator[float]:
+        """The score of each answer. One that is the first but for rounding scores the same."""
+        first = next(answers)
+        metric, noise = self._metric(first), self.model.rounding(first)
+        yield (baseline := metric(first))
+        for outputs in answers:
+            # A few rows settle it for nearly every feature that the model does use.
+            parts = (slice(64), slice(None))
+            is_same = all((np.abs(outputs[rows] - first[rows]) <= noise).all() for rows in parts)
+            yield baseline if is_same else metric(outputs)
+
+    def _metric(self, first: np.ndarray) -> Callable[[np.ndarray], float]:
+        """Common scores are in NumPy, since a scorer's checks cost more than the predictions."""
+        key, shares = self.scoring.key if self.scoring.is_named else None, self.table.shares
+        precision = self.model.precision_of(first)
+        if self.classes is None and key in ("r2", *ERRORS):
+            return _of_numbers(key, as_numeric_target(self.y, first.shape[1]), shares)
+        if self.classes is not None:
+            truth = true_positions(self.classes, self.y, all_known=self.method != "predict")
+            if key == "accuracy":
+                return lambda outputs: _mean(self._positions(outputs) == truth, shares)
+            if key == "neg_log_loss":
+                return lambda outputs: _log_likelihood(
+                    self._ties(outputs, precision), truth, shares
+                )
+        X = None if self.scoring.methods else self.table.native()
+        weights = {} if self.table.weights is None else {"sample_weight": self.table.weights}
+        return lambda outputs: self.scoring.scorer(
+            self._estimator(outputs, precision), X, self.y, **weights
+        )
+
+    def _estimator(self, outputs: np.ndarray, precision: type) -> "_PrecomputedEstimator":
+        if self.classes is None:
+            numbers = outputs[:, 0] if outputs.shape[1] == 1 else outputs
+            return _PrecomputedEstimator(None, predict=lambda: numbers)
+        labels = np.asarray(self.classes)
+        if self.model.tree_reader and self.model.link != "identity":
+            # Rows in the same leaves must tie in a ranking, however their sums were rounded.
+            mantissa, exponent = np.frexp(outputs)
+            outputs = np.ldexp(mantissa.round(13), exponent)
+        if self.method == "decision_function":
+            margins = outputs[:, 1] if len(labels) == 2 else outputs
+            return _PrecomputedEstimator(labels, decision_function=lambda: margins)
+        return _PrecomputedEstimator(
+            labels,
+            predict=lambda: labels[self._positions(outputs)],
+            predict_proba=lambda: self._ties(outputs, precision),
+        )
+
+    def _ties(self, probabilities: np.ndarray, precision: type) -> np.ndarray:
+        """Votes that tie must tie on both engines, and a share of no votes must be 0."""
+        is_votes = self.model.tree_reader and self.model.link == "identity"
+        return probabilities.round(12) if is_votes else probabilities.astype(precision, copy=False)
+
+    def _positions(self, outputs: np.ndarray) -> np.ndarray:
+        """The class that the model predicts for each row, with its own ties and cut-off."""
+        if self.asks_labels:
+            return outputs[:, 0].astype(np.intp)
+        if outputs.shape[1] == 2:
+            lead = 2 * (0.5 if self.model.cutoff is None else self.model.cutoff) - 1
+            return (outputs[:, 1] - outputs[:, 0] > lead + TIE).astype(np.intp)
+        # Class by class, which is several times quicker than reducing along so short an axis.
+        by_class = np.ascontiguousarray(outputs.T)
+        enough, positions = by_class.max(axis=0) - TIE, np.zeros(len(outputs), dtype=np.intp)
+        for position in reversed(range(len(by_class))):
+            positions[by_class[position] >= enough] = position
+        return positions
+
+
+class _PrecomputedEstimator:
+    """Stands in for the model before a scorer. It has only the methods that it is given."""
+
+    def __init__(self, classes: np.ndarray | None, **answers: Callable[[], Any]) -> None:
+        self.classes_ = classes
+        for name, answer in answers.items():
+            method: Any = partial(self._answer, answer)
+            method.__name__ = name  # by which scorers tell probabilities from margins
+            setattr(self, name, method)
+
+    def _answer(self, answer: Callable[[], Any], X: Any) -> Any:
+        outputs = answer()
+        if X is not None and len(X) != len(outputs):
+            raise ValueError("This scorer must predict on the very X that it is given.")
+        return outputs
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags("regressor" if self.classes_ is None else "classifier", TargetTags(True))
+
+
+def checked_scores(scores: list[Any], scoring: Scoring) -> np.ndarray:
+    if np.ndim(scores[0]) or isinstance(scores[0], dict):
+        raise TypeError(f"scoring must return one number; got {scores[0]!r}.")
+    found = np.array(scores, dtype=float)
+    if not np.isfinite(found).all():
+        raise ValueError(
+            f"The {scoring.name} came out as {found[~np.isfinite(found)][0]} on these rows. "
+            "Check that there are enough of them, from every class, or choose another scoring."
+        )
+    return found
+
+
+def drops_from(baseline: Any, scores: np.ndarray) -> np.ndarray:
+    """How far each score is below the baseline: 0 where they differ only in their last digits."""
+    return np.where(np.isclose(scores, baseline, rtol=TIE / 10, atol=0), 0.0, baseline - scores)
+
+
+def _predicted_positions(model: Model, batch: Any) -> np.ndarray:
+    assert model.classes is not None and model.labels is not None
+    return class_positions(model.classes, np.ravel(model.labels(batch)))
+
+
+def _sample_answer(model: Model, table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Rows from all over the table, and what the model returns for them, with a row for each."""
+    assert model.predict is not None
+    rows = table.spread_rows(1000)
+    batch = table.native(rows if len(rows) < table.n_rows else None)
+    answer = np.asarray(model.ask(model.predict, batch)).reshape(len(rows), -1)
+    return rows, Predictor.of(model).checked(answer) if answer.dtype.kind == "f" else answer
+
+
+def _default_of_function(model: Model, table: Table, y: np.ndarray) -> str:
+    """Accuracy if it returns labels or probabilities of the classes in y, and otherwise R²."""
+    if y.ndim > 1:
+        return "r2"
+    answer, classes = _sample_answer(model, table)[1], np.unique(y)
+    if y.dtype.kind not in "iuf" or answer.dtype.kind not in "iuf" or answer.shape[1] > 1:
+        return "accuracy"
+    gives_probability = set(classes) == {0, 1} and answer.min() >= 0 and answer.max() <= 1
+    gives_labels = len(classes) <= MOST_CLASSES_OF_A_FUNCTION and np.isin(answer, classes).all()
+    return "accuracy" if gives_probability or (gives_labels and y.dtype.kind != "f") else "r2"
+
+
+def _as_classifier(model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> Model:
+    """A model without classes, whose outputs a score reads as labels, probabilities or ranks."""
+    classes, (rows, answer) = classes_of_function(model, y), _sample_answer(model, table)
+    known, is_float = class_positions(classes, answer.ravel()) >= 0, answer.dtype.kind == "f"
+    # A tree's probabilities can be all 0 or 1 in a sample, and those are read rightly either way.
+    are_labels = known.all() and set(classes) != {0, 1} if is_float else known.any()
+    if scoring.methods == ("predict",) and answer.shape[1] == 1 and are_labels:
+        return replace(model, classes=classes, predict=None, labels=model.predict)
+    is_number = answer.dtype.kind in "iufb" and max(answer.shape[1], 2) == len(classes)
+    is_probability = is_number and answer.min() >= 0 and answer.max() <= 1
+    if not (is_probability or (is_number and "decision_function" in scoring.methods)):
+        raise ValueError(
+            f"{scoring.name} needs the model to return probabilities of the classes in y, or for a "
+            f"score of labels, labels like those in y; it returned values such as "
+            f"{answer.ravel()[:3].tolist()}. Change what it returns, or choose another scoring."
+        )
+    if classes != list(range(len(classes))) and owner_of(model.given) is model.given:
+        _check_order(classes, answer, class_positions(classes, y[rows]))
+    scale = "probability" if is_probability else model.scale
+    return replace(model, classes=classes, scale=scale, margin=None)
+
+
+def _check_order(classes: list[Any], answer: np.ndarray, truth: np.ndarray) -> None:
+    """Nothing says which label a column is for, so sorted order must be the one that fits best."""
+    from scipy.optimize import linear_sum_assignment
+
+    columns = np.hstack([-answer, answer]) if answer.shape[1] == 1 else answer
+    fit = (truth[:, None] == np.arange(len(classes))).T @ (columns - columns.mean(axis=0))
+    if fit[linear_sum_assignment(fit, maximize=True)].sum() > np.trace(fit) + 1e-9:
+        raise ValueError(
+            f"The model's outputs do not seem to be for the classes {listed(classes)} in that "
+            "order (for one output, the last). Pass y as each class's column number, or as True "
+            "for the class whose probability the model gives."
+        )
+
+
+def _of_numbers(key: str, truth: np.ndarray, shares: np.ndarray) -> Callable[[np.ndarray], float]:
+    if key != "r2":
+        of_rows, of_mean = ERRORS[key]
+        return lambda outputs: -of_mean(_mean(of_rows(truth - outputs), shares)).mean()
+    if (np.ptp(truth[shares > 0], axis=0) == 0).any():
+        raise ValueError(
+            "y has one value in all rows, so R² is undefined. Pass more rows, or "
+            'scoring="neg_mean_squared_error".'
+        )
+    variance = _mean(np.square(truth - shares @ truth), shares)
+    return lambda outputs: 1 - np.mean(_mean(np.square(truth - outputs), shares) / variance)
+
+
+def _log_likelihood(probabilities: np.ndarray, truth: np.ndarray, shares: np.ndarray) -> float:
+    least = np.finfo(probabilities.dtype).eps
+    return _mean(np.log(probabilities[np.arange(len(truth)), truth].clip(least, 1 - least)), shares)
+
+
+def _mean(values: np.ndarray, shares: np.ndarray) -> Any:
+    if values.dtype == bool and (shares == shares[0]).all():
+        return np.count_nonzero(values) / len(values)
+    # einsum, because BLAS would wake its threads to compete with the engine's.
+    return np.einsum("r,r...->...", shares, values)

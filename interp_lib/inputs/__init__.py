@@ -1,1 +1,1 @@
-"""The user's model and table, checked once and put in one form."""
+"""The user's table, outcomes, weights and grids, checked and put in one form."""

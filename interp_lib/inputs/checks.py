@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 MAX_GRID_CELLS = 10_000_000
 MAX_RESULT_BYTES = 2 * 10**9
 
@@ -47,3 +49,12 @@ def unknown_name(name: Any, names: Sequence[Hashable]) -> ValueError:
     nearest = [by_text[text] for text in get_close_matches(str(name).casefold(), by_text)]
     hint = f"Did you mean {listed(nearest)}?" if nearest else f"Its columns are {listed(names)}."
     return ValueError(f"X has no column {name!r}. {hint}")
+
+
+def as_seed(random_state: Any) -> int:
+    """A whole number to state in the result, also when given None or a generator."""
+    if isinstance(random_state, Integral):
+        return check_count("random_state", random_state, least=0)
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    return int(np.random.default_rng(random_state).integers(2**31))

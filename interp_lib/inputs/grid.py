@@ -10,8 +10,7 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from interp_lib.inputs.checks import check_count, check_grid_size
-from interp_lib.inputs.distribution import Distribution
-from interp_lib.inputs.job import Job
+from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import Kind, as_numbers, kind_of, levels_of, like
 
 GridOption = int | Mapping[Any, Any] | None
@@ -20,6 +19,9 @@ DEFAULT_POINTS = {1: 50, 2: 25, 3: 15}
 # Beyond this a column is an identifier or free text, and only its commonest values are tried.
 MAX_LEVELS = 1000
 NOWHERE = -1
+CENTRAL_RANGE = (0.05, 0.95)
+SPIKE_SHARE = 0.5
+HISTOGRAM_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -64,52 +66,122 @@ class Axis:
         return np.where(column.isna(), missing_point, positions)
 
 
-def make_axes(job: Job, names: Sequence[Hashable], grid: GridOption, *, joint: bool) -> list[Axis]:
+@dataclass(frozen=True)
+class Distribution:
+    """Where a column's numbers lie: the distinct finite values, rising, each with its weight.
+
+    Everything derives from these two, so a weight acts exactly like repeating the row.
+    """
+
+    values: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, numbers: np.ndarray, weights: np.ndarray | None = None) -> "Distribution":
+        if weights is None:
+            values, counts = np.unique(numbers, return_counts=True)
+        else:
+            values, positions = np.unique(numbers, return_inverse=True)
+            counts = np.bincount(positions, weights)
+        keep = np.isfinite(values) & (counts > 0)
+        return cls(values, counts) if keep.all() else cls(values[keep], counts[keep])
+
+    def quantiles(self, levels: np.ndarray | tuple[float, ...]) -> np.ndarray:
+        """The smallest values with at least these shares of the weight at or below them."""
+        running = np.cumsum(self.weights)
+        # The margin keeps rounding in the sums from moving a quantile that falls on a step.
+        wanted = np.asarray(levels) * running[-1] * (1 - 1e-12)
+        return self.values[np.searchsorted(running, wanted)]
+
+    def weight_between(self, edges: np.ndarray) -> np.ndarray:
+        """The weight in each interval. The last includes its upper edge."""
+        cuts = np.searchsorted(self.values, edges)
+        cuts[-1] = np.searchsorted(self.values, edges[-1], side="right")
+        return np.diff(np.append(0, np.cumsum(self.weights))[cuts])
+
+    def histogram(self, low: float, high: float, total: float) -> tuple[np.ndarray, np.ndarray]:
+        """The edges of equal bins, and the share of `total` in each."""
+        edges = np.linspace(low, high, HISTOGRAM_BINS + 1)
+        weights = self.weights * (self.values != 0)
+        if high - low > 5 and weights[self.values % 1 == 0].sum() > 0.8 * weights.sum():
+            # Bins that hold unequal counts of whole numbers would look like a comb.
+            width = max(1, round((high - low) / HISTOGRAM_BINS))
+            edges = np.arange(np.ceil(low) - 0.5, high + width, width)
+        return edges, self.weight_between(edges) / total
+
+    def covering_points(self, count: int) -> np.ndarray:
+        """At most `count` rising points over the bulk of the values."""
+        if len(self.values) <= count:
+            return self.values
+        heaviest = self.weights.argmax()
+        if self.weights[heaviest] > SPIKE_SHARE * self.weights.sum():
+            rest = Distribution(np.delete(self.values, heaviest), np.delete(self.weights, heaviest))
+            return np.union1d(rest._spread_points(count - 1), self.values[heaviest])
+        return self._spread_points(count)
+
+    def _spread_points(self, count: int) -> np.ndarray:
+        low, high = self.quantiles(CENTRAL_RANGE)
+        if count < 2 or low == high:
+            return np.unique(self.quantiles(np.linspace(0, 1, count + 2)[1:-1]))
+        even = np.linspace(low, high, count)
+        crowded = max(1 / 3, 4 / count) * self.weights.sum()
+        if self.weight_between(even).max() <= crowded:
+            return even
+        # A long tail crowds most rows into one step, so half the points follow the rows.
+        by_rank = np.unique(self.quantiles(np.linspace(*CENTRAL_RANGE, count // 2 + 2)[1:-1]))
+        return np.union1d(np.linspace(low, high, count - len(by_rank)), by_rank)
+
+
+def make_axes(
+    table: Table, names: Sequence[Hashable], grid: GridOption, *, joint: bool
+) -> list[Axis]:
     """An axis for each name. Joint axes are crossed, so they get fewer points by default."""
+    for crossed in [names] if joint else [[name] for name in names]:
+        _check_requested_size(table, crossed, grid)
     count = DEFAULT_POINTS[len(names) if joint else 1]
     options = {}
     if isinstance(grid, Mapping):
-        options = {job.table.find(name): option for name, option in grid.items()}
+        options = {table.find(name): option for name, option in grid.items()}
     elif is_list_like(grid):
         raise TypeError(
             f"grid must be a count or a mapping. For values, pass grid={{{names[0]!r}: values}}."
         )
     elif grid is not None:
         count = check_count("grid", grid, least=2)
-    axes = [_make_axis(job, name, options.get(name), count) for name in names]
+    axes = [_make_axis(table, name, options.get(name), count) for name in names]
     if joint:
         check_grid_size(prod(len(axis.values) for axis in axes))
     return axes
 
 
-def check_requested_size(job: Job, names: Sequence[Hashable], grid: GridOption) -> None:
+def _check_requested_size(table: Table, names: Sequence[Hashable], grid: GridOption) -> None:
     """Refuse a huge request from its counts alone, before any value is worked out."""
     options: Mapping[Any, Any] = grid if isinstance(grid, Mapping) else dict.fromkeys(names, grid)
     sizes = []
     for name, option in options.items():
-        if job.table.find(name) not in names:
+        if table.find(name) not in names:
             continue
         if is_list_like(option):
             sizes.append(len(option))
         elif isinstance(option, int | np.integer):
-            is_category = kind_of(job.table.column(job.table.find(name))) == "category"
+            is_category = table.kind(table.find(name)) == "category"
             sizes.append(1 if is_category else int(option))
     check_grid_size(prod(sizes))
 
 
-def joint_share(job: Job, axes: Sequence[Axis]) -> np.ndarray:
+def joint_share(table: Table, axes: Sequence[Axis]) -> np.ndarray:
     """The share of rows in each cell of the crossed axes."""
     if len(axes) == 1:
         return axes[0].share
     shape = tuple(len(axis.values) for axis in axes)
-    positions = np.array([axis.nearest(job.table.column(axis.name)) for axis in axes])
+    positions = np.array([axis.nearest(table.column(axis.name)) for axis in axes])
     inside = (positions != NOWHERE).all(axis=0)
     cells = np.ravel_multi_index(tuple(positions[:, inside]), shape)
-    return np.bincount(cells, job.shares[inside], prod(shape)).astype(float).reshape(shape)
+    return np.bincount(cells, table.shares[inside], prod(shape)).astype(float).reshape(shape)
 
 
-def _make_axis(job: Job, name: Hashable, option: Any, count: int) -> Axis:
-    column = job.table.column(name)
+def _make_axis(table: Table, name: Hashable, option: Any, count: int) -> Axis:
+    column = table.column(name)
     given = None
     if is_list_like(option):
         if np.ndim(option) != 1 or len(option) == 0:
@@ -117,16 +189,16 @@ def _make_axis(job: Job, name: Hashable, option: Any, count: int) -> Axis:
         given = like(column, option)
     elif option is not None:
         count = check_count(f"grid[{name!r}]", option, least=2)
-    if kind_of(column) == "category":
-        return _category_axis(job, column, given, count, MAX_LEVELS if option is None else count)
-    return _numeric_axis(job, column, given, count)
+    if table.kind(name) == "category":
+        return _category_axis(table, column, given, count, MAX_LEVELS if option is None else count)
+    return _numeric_axis(table, column, given, count)
 
 
 def _category_axis(
-    job: Job, column: pd.Series, values: pd.Series | None, count: int, most: int
+    table: Table, column: pd.Series, values: pd.Series | None, count: int, most: int
 ) -> Axis:
     codes, levels = levels_of(column)
-    weights = np.bincount(codes + 1, job.weights, len(levels) + 1)
+    weights = np.bincount(codes + 1, table.weights, len(levels) + 1)
     if values is None:
         kept = np.flatnonzero(weights[1:])
         if len(kept) > most:
@@ -138,12 +210,12 @@ def _category_axis(
     return Axis(column.name, "category", values, share, discrete=True)
 
 
-def _numeric_axis(job: Job, column: pd.Series, values: pd.Series | None, count: int) -> Axis:
+def _numeric_axis(table: Table, column: pd.Series, values: pd.Series | None, count: int) -> Axis:
     kind, numbers = kind_of(column), as_numbers(column)
-    data = Distribution.of(numbers, job.weights)
+    data = Distribution.of(numbers, table.weights)
     is_missing = np.isnan(numbers)
-    missing = is_missing.sum() if job.weights is None else job.weights[is_missing].sum()
-    total = len(numbers) if job.weights is None else job.weights.sum()
+    missing = is_missing.sum() if table.weights is None else table.weights[is_missing].sum()
+    total = len(numbers) if table.weights is None else table.weights.sum()
     if values is None:
         values = _with_missing(_covering_values(column, numbers, data, count), column, missing)
     points = as_numbers(values)

@@ -136,7 +136,17 @@ class Finite:
         return _without_infinity(values)
 
 
-Step = IsMissing | Fill | Scale | Lookup | OneHot | Finite
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """Stands for a step that cannot be repeated. It only marks the columns that it touched."""
+
+    name: str
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        raise UnsupportedStep(f"The pipeline step {self.name} cannot be repeated.")
+
+
+Step = IsMissing | Fill | Scale | Lookup | OneHot | Finite | Opaque
 
 
 @dataclass(frozen=True)
@@ -146,9 +156,11 @@ class Column:
     source: int
     steps: tuple[Step, ...] = ()
     dtype: Any = None  # as the estimator gets it; None when no table says
-    null_is_none: bool = (
-        False  # polars hands over missing text and booleans as None; pandas has NaN
-    )
+    null_is_none: bool = False  # polars gives missing text and booleans as None, not NaN
+
+    def first(self, kind: Any) -> Any:
+        """The first step of this kind, or None."""
+        return next((step for step in self.steps if isinstance(step, kind)), None)
 
     def apply(self, values: Any) -> np.ndarray:
         """What the estimator gets in this column for these values of the source column."""

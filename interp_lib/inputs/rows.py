@@ -1,11 +1,13 @@
-"""Line up what comes with each row of the table: targets and weights."""
+"""What comes with the table's rows: outcomes and weights. And one row by itself."""
 
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.table import Table
+from interp_lib.inputs.checks import listed
+from interp_lib.inputs.table import Table, as_table
 
 
 def aligned(values: Any, table: Table, argument: str) -> np.ndarray:
@@ -30,6 +32,42 @@ def as_target(y: Any, table: Table) -> np.ndarray:
     # Numbers and booleans from nullable or categorical columns can arrive as objects.
     is_boxed = target.dtype == object and not isinstance(target.flat[0], str)
     return np.array(target.tolist()) if is_boxed else target
+
+
+def class_positions(classes: list[Any], labels: np.ndarray) -> np.ndarray:
+    """Each label's position in `classes`, or -1. True matches 1, and 1.0 matches 1."""
+    codes, distinct = pd.factorize(labels, use_na_sentinel=False)
+    known = {label: position for position, label in enumerate(classes)}
+    return np.array([known.get(label, -1) for label in distinct.tolist()])[codes]
+
+
+def true_positions(classes: list[Any], y: np.ndarray, *, all_known: bool) -> np.ndarray:
+    """The positions of the true labels. A class that the model never saw can only be missed."""
+    if y.ndim != 1:
+        raise ValueError(f"y must be one column of class labels; got shape {y.shape}.")
+    positions = class_positions(classes, y)
+    unknown = positions < 0
+    # Labels from another coding, such as 1 and 2 for 0 and 1, leave a class of the model unused.
+    is_recoded = unknown.any() and len(np.unique(positions[~unknown])) < len(classes)
+    if is_recoded or (all_known and unknown.any()):
+        raise ValueError(
+            f"y has {listed(pd.unique(y[unknown]).tolist(), 5)}, but the model's classes are "
+            f"{listed(classes)}. Pass y with the labels that the model was fitted on."
+        )
+    return positions
+
+
+def as_numeric_target(y: np.ndarray, n_outputs: int) -> np.ndarray:
+    """The outcomes as floats of shape (rows, outputs)."""
+    if y.dtype.kind not in "iufb" or not np.isfinite(y).all():
+        came = "infinity" if y.dtype.kind == "f" else f"values such as {y.flat[0]!r}"
+        raise ValueError(f"y must hold finite numbers here; got {came}.")
+    if y.size != len(y) * n_outputs:
+        raise ValueError(
+            f"The model gives {n_outputs} output(s) for each row, but y has "
+            f"{y.size // len(y)} column(s). Pass a column of y for each output."
+        )
+    return y.astype(float).reshape(len(y), -1)
 
 
 def as_weights(sample_weight: Any, table: Table) -> np.ndarray | None:
@@ -59,3 +97,20 @@ def _by_index(values: Any, index: pd.Index, argument: str) -> Any:
         f"The index of {argument} cannot be matched with the index of X: the labels differ or "
         f"repeat. If the rows are in the same order, pass {argument}.to_numpy()."
     )
+
+
+def as_row(row: Any, fitted: Sequence[Hashable]) -> Table:
+    """A table of one row, from a Series, a mapping, a sequence of values or a one-row table."""
+    is_unlabelled = isinstance(row, pd.Series) and row.index.equals(pd.RangeIndex(len(row)))
+    if is_unlabelled and "0" not in map(str, fitted):
+        row = row.tolist()
+    if isinstance(row, pd.Series | Mapping):
+        row = pd.DataFrame([[value for _, value in row.items()]], columns=list(row.keys()))
+    elif isinstance(row, list | tuple) or (isinstance(row, np.ndarray) and row.ndim == 1):
+        row = np.array([list(row)], dtype=getattr(row, "dtype", object))
+    elif not hasattr(row, "shape") or len(row.shape) != 2:
+        raise TypeError(f"row must hold one row's values, such as X.iloc[0]; got {row!r}.")
+    table = as_table(row)
+    if table.n_rows != 1:
+        raise ValueError(f"row must be one row, such as X.iloc[0]; got {table.n_rows:,} rows.")
+    return table

@@ -7,11 +7,12 @@ from copy import copy
 from numbers import Integral
 from typing import Any, Self
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed, unknown_name
-from interp_lib.inputs.values import levels_of
+from interp_lib.inputs.values import Kind, kind_of, levels_of
 
 Columns = Mapping[Hashable, pd.Series]
 Rows = np.ndarray | slice
@@ -20,7 +21,8 @@ Rows = np.ndarray | slice
 class Table(ABC):
     """Reads columns as pandas Series, and makes batches in the form that the model takes.
 
-    `names` are all the user's columns. `features` are those that the model takes, in its order.
+    `names` are all the user's columns. `features` are those that the model takes, in its order,
+    and `categorical` those that it treats as categories whatever their dtype.
     Nothing here writes to the user's data, and every batch is a copy, since models may.
     """
 
@@ -33,7 +35,9 @@ class Table(ABC):
         self.data = data
         self.names = list(names)
         self.features = list(names)
+        self.categorical: set[Hashable] = set()
         self.index = index
+        self.weights: np.ndarray | None = None
         self.takes_positions = False
 
     @property
@@ -43,6 +47,20 @@ class Table(ABC):
     @property
     def row_labels(self) -> pd.Index:
         return pd.RangeIndex(self.n_rows) if self.index is None else self.index
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each row's part in an average. They add up to 1."""
+        if self.weights is None:
+            return np.full(self.n_rows, 1 / self.n_rows)
+        return self.weights / self.weights.sum()
+
+    def kind(self, name: Hashable) -> Kind:
+        return "category" if name in self.categorical else kind_of(self.column(name))
+
+    def spread_rows(self, most: int) -> np.ndarray:
+        """The positions of at most this many rows, from all over the table."""
+        return np.linspace(0, self.n_rows - 1, min(self.n_rows, most)).astype(int)
 
     @abstractmethod
     def column(self, name: Hashable) -> pd.Series:
@@ -62,6 +80,7 @@ class Table(ABC):
     def take(self, rows: np.ndarray) -> Self:
         part = copy(self)
         part.data, part.index = self._rows(rows), self.row_labels.take(rows)
+        part.weights = None if self.weights is None else self.weights[rows]
         return part
 
     def to_pandas(self) -> pd.DataFrame:
@@ -83,6 +102,33 @@ class Table(ABC):
             raise ValueError(f"Name at least one column, and each only once; got {found}.")
         return found
 
+    def match(
+        self, fitted: Sequence[Hashable], needed: Sequence[Hashable], what: str = "X"
+    ) -> list[Hashable]:
+        """This table's column for each `needed` one of the columns that a model was `fitted` on.
+
+        They go by name, or by position where either side has no names.
+        """
+        known = by_recorded_name(self.names)
+        absent = [name for name in needed if str(name) not in known]
+        is_array = isinstance(self, ArrayTable)
+        if is_array or (absent and list(fitted) == list(range(len(fitted)))):
+            self.check_width(len(fitted))
+            known = dict(zip(map(str, fitted), self.names, strict=True))
+        elif absent:
+            raise ValueError(
+                f"The model was fitted on {listed(absent)}, which {what} lacks. It has "
+                f"{listed(self.names)}."
+            )
+        return [known[str(name)] for name in needed]
+
+    def check_width(self, count: int) -> None:
+        if count != len(self.names):
+            raise ValueError(
+                f"The model takes {count} columns, and X has {len(self.names)}. Without names on "
+                "both they cannot be matched: pass the columns it was fitted on, in that order."
+            )
+
     def _has(self, name: Any) -> bool:
         return isinstance(name, Hashable) and name in self.names
 
@@ -101,7 +147,7 @@ class PandasTable(Table):
     def _batch(self, rows: Rows, replaced: Columns) -> Any:
         frame = self.data if self.features == self.names else self.data[self.features]
         batch = frame.iloc[rows].copy() if isinstance(rows, slice) else frame.take(rows)
-        batch.index = pd.RangeIndex(len(batch))
+        batch.index = self.row_labels[rows]
         for name, values in replaced.items():
             if values.dtype == np.float64 == frame[name].dtype:
                 # In place, the frame stays one block, which a model can read without a copy.
@@ -140,21 +186,48 @@ class ArrayTable(Table):
         return batch
 
 
+class PolarsTable(Table):
+    """Columns cross to pandas and back one at a time, which needs no PyArrow."""
+
+    def __init__(self, frame: Any) -> None:
+        super().__init__(nw.from_native(frame, eager_only=True), frame.columns)
+
+    def column(self, name: Hashable) -> pd.Series:
+        return _to_pandas(self.data[name]).rename(name)
+
+    def _rows(self, rows: np.ndarray) -> Any:
+        return self.data[rows]
+
+    def _batch(self, rows: Rows, replaced: Columns) -> Any:
+        new = [_to_polars(values, self.data[name]) for name, values in replaced.items()]
+        return self.data[rows, self.features].with_columns(new).to_native()
+
+
 def as_table(X: Any) -> Table:
     """Wrap a pandas, polars or NumPy table."""
     if isinstance(X, pd.DataFrame):
         return PandasTable(X, X.index)
     if isinstance(X, np.ndarray) and X.ndim == 2:
         return ArrayTable(np.asarray(X))
-    from interp_lib.inputs.polars_table import PolarsTable, is_polars_dataframe
-
-    if is_polars_dataframe(X):
+    if nw.dependencies.is_polars_dataframe(X):
         return PolarsTable(X)
+    if hasattr(X, "toarray"):
+        raise TypeError(
+            "X is a sparse matrix, and must be dense. To some models an absent cell is missing, "
+            "not 0, so pass X.toarray() together with a function that makes it sparse again: "
+            "lambda rows: model.predict(scipy.sparse.csr_matrix(rows))."
+        )
     shape = f" of shape {X.shape}" if hasattr(X, "shape") else ""
     raise TypeError(
         "X must be a pandas or polars DataFrame or a dense two-dimensional NumPy array; "
         f"got {type(X).__name__}{shape}."
     )
+
+
+def by_recorded_name(names: Sequence[Hashable]) -> dict[Any, Hashable]:
+    """Some models record "a b" as "a_b", and 7 as "7". An exact name wins."""
+    rewritten = {str(name).replace(" ", "_"): name for name in names}
+    return rewritten | {str(name): name for name in names}
 
 
 def distinct_rows(
@@ -179,3 +252,30 @@ def _as_array(frame: pd.DataFrame) -> np.ndarray:
         return np.require(frame.to_numpy(), requirements="W")
     numeric = all(pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes)
     return frame.to_numpy(dtype=float if numeric else object, na_value=np.nan, copy=True)
+
+
+def _to_pandas(column: nw.Series) -> pd.Series:
+    dtype = column.dtype
+    if isinstance(dtype, nw.Enum):
+        return pd.Series(pd.Categorical(column.to_list(), list(dtype.categories)))
+    if dtype == nw.Categorical:
+        return pd.Series(column.to_list(), dtype="category")
+    if isinstance(dtype, nw.Datetime) and dtype.time_zone:
+        utc = column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+        return pd.Series(utc.to_numpy()).dt.tz_localize("UTC").dt.tz_convert(dtype.time_zone)
+    if column.null_count() and (dtype.is_integer() or dtype == nw.Boolean):
+        return pd.Series(column.to_list(), dtype=str(dtype).replace("Boolean", "boolean"))
+    return pd.Series(column.to_numpy())
+
+
+def _to_polars(values: pd.Series, like: nw.Series) -> nw.Series:
+    missing = values.isna().to_numpy()
+    is_float = pd.api.types.is_float_dtype(values)
+    # polars tells NaN from null, so a missing number takes the form that the column uses.
+    as_null = missing.any() and not (is_float and like.null_count() == 0)
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iufb" and not as_null:
+        data: Any = values.to_numpy()
+    else:
+        data = np.where(missing, np.array(None), values.astype(object)).tolist()
+    dtype = nw.Float64 if is_float and like.dtype.is_integer() else like.dtype
+    return nw.new_series(like.name, data, backend=like.implementation).cast(dtype)

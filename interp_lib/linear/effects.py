@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from interp_lib.attribution import Attribution
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Table
 from interp_lib.linear.terms import Equation
-from interp_lib.result import Output, Result, free_name
+from interp_lib.result import Output, free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class _Parts(Result):
+class _Parts(Attribution):
     """`intercept` plus `values`, summed over `features`, is `prediction`."""
 
     features: tuple[Hashable, ...]  # columns; "a × b" for an interaction in a formula
@@ -24,6 +25,10 @@ class _Parts(Result):
     output: Output
     quantity: str
     notes: tuple[str, ...]
+
+    @property
+    def bias(self) -> Any:
+        return self.intercept
 
     def _facts(self) -> str:
         return " ".join([f"{self.quantity}.", *self.notes])
@@ -49,12 +54,15 @@ class LinearEffects(_Parts):
 
     def plot(self, ax: Any = None, *, row: int | None = None) -> Any:
         """A box plot for each feature. `row` marks one row of X, by its position."""
-        from interp_lib.plots.linear_effects import draw_effects
+        from interp_lib.plots.terms import draw_boxes
 
         count = len(self.values)
         if row is not None and not (isinstance(row, int | np.integer) and -count <= row < count):
             raise ValueError(f"row must be a position from 0 to {count - 1:,}; got {row!r}.")
-        return draw_effects(self, ax, row)
+        totals = np.reshape(self.prediction, (count, -1))
+        marked = None if row is None else (row, self.row_labels[row], totals[row])
+        values, titles = np.atleast_3d(self.values), self.output.titles
+        return draw_boxes(values, self.features, titles, self.quantity, marked, ax)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,9 +110,15 @@ class LinearExplanation(_Parts):
 
     def plot(self, ax: Any = None) -> Any:
         """A waterfall from the intercept to the prediction."""
-        from interp_lib.plots.linear_effects import draw_explanation
+        from interp_lib.plots.waterfall import with_value
 
-        return draw_explanation(self, ax)
+        pairs = zip(self.features, self.inputs, strict=True)
+        labels = [str(name) if value is None else with_value(name, value) for name, value in pairs]
+        titles = dict(enumerate(self.output.titles))
+        if isinstance(self.probability, float):
+            titles[0] = f"Probability {self.probability:.3g}"
+        words = {"quantity": self.quantity, "start_label": "intercept"}
+        return self._waterfalls(self.values, labels, titles, ax, **words)
 
 
 def effects_of(equation: Equation, table: Table, notes: tuple[str, ...]) -> LinearEffects:

@@ -13,14 +13,14 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.formula import (
+from interp_lib.linear.terms import Encoder, Term
+from interp_lib.models.statsmodels import (
     as_fitted,
     codes_of,
     fitted_dtypes,
     mentioned,
     specification_of,
 )
-from interp_lib.linear.terms import Encoder, Term
 
 
 @dataclass(frozen=True, eq=False)

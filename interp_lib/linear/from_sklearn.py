@@ -1,62 +1,64 @@
-"""Read a scikit-learn linear model, bare or at the end of a pipeline."""
+"""Read a scikit-learn linear model, bare or at the end of a pipeline.
+
+Textbook standard errors hold for the unpenalised optimum on the rows given. scikit-learn does not
+record its rows or weights, so we find that optimum ourselves and check that the model is it.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from interp_lib.inputs.columns import table_for
-from interp_lib.inputs.libraries import calls_of
-from interp_lib.inputs.model import ALL_CLASSES, Scale, as_model
-from interp_lib.inputs.pipeline import trace
+from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.pipeline_steps import UnsupportedStep
-from interp_lib.inputs.rows import as_target
+from interp_lib.inputs.rows import as_numeric_target, as_target, true_positions
 from interp_lib.inputs.table import Table
-from interp_lib.inputs.wrappers import unwrap
+from interp_lib.linear.best_fit import (
+    Design,
+    Logistic,
+    LogLink,
+    Optimum,
+    maximise,
+    standard_deviation,
+)
 from interp_lib.linear.inference import Inference
 from interp_lib.linear.pipeline_terms import pipeline_terms
-from interp_lib.linear.sklearn_errors import infer, log_link_power
 from interp_lib.linear.terms import Equation
-from interp_lib.result import Output
+from interp_lib.models.model import Model, Predictor
+from interp_lib.models.pipeline import trace_exactly
+from interp_lib.models.tables import table_for
+from interp_lib.models.wrappers import base_names, parts
 
 CHECKED_ROWS = 200
+LEAST_SQUARES = ("LinearRegression", "Ridge", "Lasso", "ElasticNet", "TweedieRegressor")
+LOG_LINK = ("PoissonRegressor", "GammaRegressor", "TweedieRegressor")
+# A huge C is a common way to ask for no penalty. The optimum is checked all the same.
+NO_PENALTY = 1e-6
 
 
-def read_sklearn(model: Any, X: Any, y: Any) -> tuple[Equation, Inference]:
-    estimator = unwrap(model)[1]
-    classes = calls_of(estimator).classes
-    parameters = _parameters(estimator)
-    table = table_for(model, X)
-    sample = table.native(_sample_rows(table))
+def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
+    parameters, table = _parameters(model.estimator), table_for(model, X)
     try:
-        terms, encoder, to_weights = pipeline_terms(trace(model, sample).columns, table)
+        columns = trace_exactly(model.given, table).columns
+        terms, encoder, to_weights = pipeline_terms(columns, table)
     except UnsupportedStep as error:
         raise UnsupportedStep(
             f"{error} For weights in the transformed columns, call "
             "linear_summary(model[-1], model[:-1].transform(X), y)."
         ) from error
-
-    weights = to_weights @ parameters
-    scale = _scale(model, classes, sample)
-    labels, target, reference = None, None, None
-    if classes is None:
-        labels = tuple(range(weights.shape[1])) if weights.shape[1] > 1 else None
-    elif len(classes) == 2:
-        target = classes[1]
-    elif scale == "log-odds":
+    weights, predictor = to_weights @ parameters, Predictor.of_sum(model)
+    output, reference = predictor.output(weights.shape[1]), None
+    if model.link == "softmax" and output.labels:
         # Adding one number to every class changes no probability, so only differences mean much.
-        reference, labels = classes[0], tuple(classes[1:])
-        weights = weights[:, 1:] - weights[:, :1]
-    else:
-        labels = tuple(classes)
-    output = Output(scale, target, labels, classes is not None)
+        reference, weights = output.labels[0], weights[:, 1:] - weights[:, :1]
+        output = replace(output, scale="log-odds", labels=output.labels[1:])
     equation = Equation(tuple(terms), weights, encoder, tuple(table.features), output, reference)
-
     values = equation.values(equation.columns_of(table))
-    _check_outputs(model, equation, values, table)
-    free = None if getattr(estimator, "fit_intercept", True) else to_weights[:, 1:]
-    outcomes = None if y is None else as_target(y, table)
-    return equation, infer(model, equation, values, free, outcomes)
+    _check_outputs(predictor, equation, values, table)
+    free = None if getattr(model.estimator, "fit_intercept", True) else to_weights[:, 1:]
+    observed = None if y is None else _observed(as_target(y, table), model, weights.shape[1])
+    return equation, _infer(model, equation, values, free, observed)
 
 
 def _parameters(estimator: Any) -> np.ndarray:
@@ -74,40 +76,206 @@ def _parameters(estimator: Any) -> np.ndarray:
     return np.vstack([np.broadcast_to(estimator.intercept_, len(coef)), coef.T]).astype(float)
 
 
-def _sample_rows(table: Table) -> np.ndarray:
-    return np.linspace(0, table.n_rows - 1, min(table.n_rows, CHECKED_ROWS)).astype(int)
-
-
-def _scale(model: Any, classes: list[Any] | None, sample: Any) -> Scale:
-    """A classifier's scores are log-odds only if its probabilities say so."""
-    from scipy.special import softmax
-
-    estimator = unwrap(model)[1]
-    if classes is None:
-        return "prediction" if log_link_power(estimator) is None else "link"
-    if not hasattr(estimator, "predict_proba"):
-        return "margin"
-    scores = as_model(model, response="raw").outputs(sample)
-    scores = np.column_stack([0 * scores, scores]) if len(classes) == 2 else scores
-    probabilities = as_model(model, target=ALL_CLASSES).outputs(sample)
-    return "log-odds" if np.allclose(softmax(scores, axis=1), probabilities, 0, 1e-5) else "margin"
-
-
 def _check_outputs(
-    model: Any, equation: Equation, values: Sequence[np.ndarray], table: Table
+    predictor: Predictor, equation: Equation, values: Sequence[np.ndarray], table: Table
 ) -> None:
     """The weights must add up to the model's own output, whatever kind of estimator it is."""
-    rows = _sample_rows(table)
-    adapter = as_model(model, response="raw")
-    own = adapter.outputs(table.native(rows))
+    model = predictor.model
+    if not model.steps and not model.runs_user_code:  # It treats every row alike.
+        rows = table.spread_rows(CHECKED_ROWS)
+        table, values = table.take(rows), [value[rows] for value in values]
+    own = PredictEngine(predictor).outputs(table, {})
     if equation.reference_class is not None:
         own = own[:, 1:] - own[:, :1]
-    if equation.output.scale == "link" and adapter.scale != "link":
-        own = np.log(own)
-    sample = np.array([value[rows] for value in values], dtype=float).T
-    rounding = 1e-5 * (np.abs(sample) @ np.abs(equation.weights)).max() + 1e-6 * np.abs(own).max()
-    if not np.allclose(sample @ equation.weights, own, rtol=0, atol=rounding + 1e-12):
+    size = np.array([np.abs(value).max() for value in values], float) @ np.abs(equation.weights)
+    found, allowed = _outputs(values, equation.weights), 1e-5 * size.max() + 1e-12
+    if found.shape != own.shape or not np.allclose(found, own, rtol=1e-6, atol=allowed):
         raise ValueError(
-            f"The output of this {type(unwrap(model)[1]).__name__} is not its intercept plus "
-            "weight x value, so a table of weights would mislead. Use partial_dependence."
+            f"The output of this {model.name} is not its intercept plus weight x value, so a "
+            "table of weights would mislead. Use partial_dependence."
         )
+
+
+def _observed(y: np.ndarray, model: Model, n_outputs: int) -> np.ndarray:
+    """The outcomes as a matrix: numbers, or a mark for each class but the first."""
+    if model.classes is None:
+        return as_numeric_target(y, n_outputs)
+    positions = true_positions(model.classes, y, all_known=True)
+    return (positions[:, None] == np.arange(1, len(model.classes))).astype(float)
+
+
+def _infer(
+    model: Model,
+    equation: Equation,
+    values: Sequence[np.ndarray],
+    free: np.ndarray | None,
+    observed: np.ndarray | None,
+) -> Inference:
+    """`free` spans the weights that a model without an intercept can take."""
+    estimator = model.estimator
+    kept = [
+        i for i, term in enumerate(equation.terms) if not term.only_if_present or values[i].any()
+    ]
+    values = [values[i] for i in kept]
+    has_intercept = free is None or free[0].any()
+    shown = kept if has_intercept else kept[1:]
+    n_rows = len(values[0])
+    penalty = _penalty(estimator)
+    too_wide = penalty is not None and len(kept) > n_rows
+    design = None if too_wide else Design(values, None if free is None else free[kept])
+    spread = np.array([*map(standard_deviation, values)]) if design is None else design.spread
+    terms = [equation.terms[i] for i in shown]
+    inference = Inference(terms, equation.weights[shown], spread[-len(shown) :], n_rows)
+
+    # Fewer rows than terms are collinear whatever they hold: they say nothing about the model.
+    if design is not None and len(kept) <= n_rows:
+        inference.check_collinearity(design, penalised=penalty is not None)
+    obstacle = penalty or _other_obstacle(model, observed)
+    if obstacle is not None:
+        inference.withhold(*obstacle)
+    elif design is not None and observed is not None:
+        outputs = _outputs(values, equation.weights[kept])
+        _from_optimum(inference, design, model, outputs, observed)
+    return inference
+
+
+def _power(estimator: Any) -> float:
+    """How the variance grows with the mean, in a generalised linear model."""
+    usual = {"PoissonRegressor": 1.0, "GammaRegressor": 2.0}.get(type(estimator).__name__, 0.0)
+    return getattr(estimator, "power", usual)
+
+
+def _penalty(estimator: Any) -> tuple[str, str] | None:
+    kind = type(estimator).__name__
+    if kind.startswith("LogisticRegression"):
+        C = getattr(estimator, "C", 1.0)
+        strength = getattr(estimator, "alpha", 1.0) if isinstance(C, str) else 1 / C
+        if getattr(estimator, "penalty", "l2") is None or strength <= NO_PENALTY:
+            return None
+    elif kind.startswith(("Ridge", "Lasso", "ElasticNet", "MultiTask", *LOG_LINK)):
+        if not np.any(getattr(estimator, "alpha", 1.0)):
+            return None
+    else:
+        return None
+    refit = _plain_model(estimator)
+    return (
+        f"penalised: refit with {refit}",
+        f"this {kind} is penalised. Its weights are shrunk towards 0, and the textbook formulas "
+        f"do not hold for them. Refit with {refit}.",
+    )
+
+
+def _plain_model(estimator: Any) -> str:
+    """The call that makes an unpenalised model for the same task."""
+    from sklearn.linear_model import LogisticRegression
+
+    if hasattr(estimator, "classes_"):
+        # scikit-learn 1.10 replaces C by its inverse, alpha.
+        has_alpha = hasattr(LogisticRegression(), "alpha")
+        return f"LogisticRegression({'alpha=0' if has_alpha else 'C=np.inf'})"
+    kind = type(estimator).__name__
+    return f"{kind}(alpha=0)" if kind in LOG_LINK else "LinearRegression()"
+
+
+def _other_obstacle(model: Model, observed: np.ndarray | None) -> tuple[str, str] | None:
+    estimator = model.estimator
+    kind = type(estimator).__name__
+    other_loss = getattr(estimator, "power", 0) and model.link != "exp"
+    if kind not in (*LEAST_SQUARES, *LOG_LINK, "LogisticRegression") or other_loss:
+        plain = _plain_model(estimator)
+        return (
+            f"no textbook formula: refit with {plain}",
+            f"the textbook formulas are for plain least squares and maximum likelihood, not for "
+            f"this {kind}. Refit with {plain}, or with statsmodels.",
+        )
+    if getattr(estimator, "class_weight", None) is not None:
+        return (
+            "weighted: refit without class_weight",
+            "class_weight counts some rows more than others, and the textbook formulas do not "
+            "allow for that. Refit without it.",
+        )
+    selectors = (set(base_names(part)) for part in parts(model.given))
+    if any("SelectorMixin" in names and "VarianceThreshold" not in names for names in selectors):
+        return (
+            "selected using y: refit on other rows",
+            "the pipeline chose its columns by looking at y, which makes them look more certain "
+            "than they are. Refit the chosen columns on rows that took no part in the choice.",
+        )
+    if observed is None:
+        return "no y: pass the training y", "they need y. Pass the X and y of the fit."
+    if _power(estimator) == 1 and (observed % 1).any():
+        return (
+            "y is not counts: use statsmodels",
+            "a Poisson model's errors depend on how many events were counted, which a rate does "
+            "not show. Fit the counts with statsmodels, and give it the exposure.",
+        )
+    return None
+
+
+def _outputs(values: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    outputs = np.zeros((weights.shape[1], len(values[0])))
+    for value, weight in zip(values, weights, strict=True):
+        outputs += weight[:, None] * value
+    return outputs.T
+
+
+def _from_optimum(
+    inference: Inference, design: Design, model: Model, outputs: np.ndarray, y: np.ndarray
+) -> None:
+    spare_rows = design.n_rows - design.rank
+    if spare_rows < 1:
+        note = f"{design.n_rows:,} rows are too few for this many weights. Pass all training rows."
+        inference.withhold("too few rows", note)
+        return
+    if model.classes is not None:
+        optimum = maximise(design, Logistic(), outputs, y)
+    elif model.link == "exp":
+        optimum = _log_link(design, _power(model.estimator), outputs, y)
+    else:
+        optimum = _least_squares(design, outputs, y)
+        inference.degrees_of_freedom = spare_rows
+    inference.check_separation(optimum.separated)
+    shift, se = optimum.shift[-len(inference.terms) :], optimum.se[-len(inference.terms) :]
+    still_open = inference.is_open
+    if not se[still_open].all():
+        inference.withhold(
+            "exact fit", "the terms give y exactly, so there is no noise to measure."
+        )
+        return
+    distance = np.abs(shift[still_open] / se[still_open]).max(initial=0)
+    if not distance <= _allowance(inference, model.estimator):
+        inference.withhold(
+            "not the best fit to X and y: pass the training rows, or refit",
+            f"the weights are up to {distance:.2g} standard errors from the best fit to this X "
+            "and y. Pass exactly the rows that the model was fitted on. If these are they, the "
+            "solver stopped early (scale the columns, lower tol, raise max_iter), or the fit was "
+            "weighted or constrained (use statsmodels).",
+        )
+    inference.accept(se)
+
+
+def _allowance(inference: Inference, estimator: Any) -> float:
+    """How many standard errors a weight may be from the optimum."""
+    if np.isfinite(inference.degrees_of_freedom):
+        return 0.02
+    # Likelihood solvers stop at a small mean gradient, while the errors shrink with more rows.
+    outcomes = inference.n_rows * inference.weights.shape[1]
+    return float(np.clip(5 * estimator.tol * np.sqrt(outcomes), 0.1, 0.5))
+
+
+def _least_squares(design: Design, outputs: np.ndarray, y: np.ndarray) -> Optimum:
+    step = design.coordinates(y - outputs)
+    squares = ((y - outputs - design.outputs(step)) ** 2).sum(axis=0)
+    noise = np.sqrt(squares / (design.n_rows - design.rank))
+    noise[noise <= 1e-13 * np.abs(y).max(axis=0)] = 0
+    se = np.outer(np.linalg.norm(design.to_weights, axis=1), noise)
+    return Optimum(design.to_weights @ step, se, np.zeros(se.shape, dtype=bool))
+
+
+def _log_link(design: Design, power: float, outputs: np.ndarray, y: np.ndarray) -> Optimum:
+    optimum = maximise(design, LogLink(power), outputs, y)
+    if power == 1:
+        return optimum
+    mean = np.exp(outputs)
+    dispersion = ((y - mean) ** 2 / mean**power).sum() / (design.n_rows - design.rank)
+    return replace(optimum, se=optimum.se * np.sqrt(dispersion))

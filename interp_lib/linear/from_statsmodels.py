@@ -1,34 +1,25 @@
 """Read the results of a statsmodels fit, which bring their own rows and standard errors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.columns import table_for
-from interp_lib.inputs.formula import is_formula
-from interp_lib.inputs.libraries import calls_of
-from interp_lib.inputs.model import Scale
 from interp_lib.inputs.pipeline_steps import as_array, cast
 from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import ArrayTable, Table
-from interp_lib.linear.design import Design
+from interp_lib.linear.best_fit import Design, Family, Logistic, LogLink, maximise
 from interp_lib.linear.formula import formula_terms
 from interp_lib.linear.inference import Inference
-from interp_lib.linear.likelihood import Family, Logistic, LogLink, maximise
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
-from interp_lib.result import Output
+from interp_lib.models.model import Model, Predictor
+from interp_lib.models.statsmodels import LINKS, constant_of, is_formula
+from interp_lib.models.tables import table_for, takes_any_batch
 
-LINKS = {
-    **dict.fromkeys(["OLS", "WLS", "GLS", "RLM", "QuantReg", "MixedLM"], "Identity"),
-    **dict.fromkeys(["Logit", "MNLogit"], "Logit"),
-    **dict.fromkeys(["Poisson", "NegativeBinomial", "NegativeBinomialP"], "Log"),
-    "Probit": "Probit",
-}
-SUPPORTED = (*LINKS, "GLM", "GEE")
+SUPPORTED = (*LINKS, "MNLogit")
 # These use a pseudo-inverse, so the terms that collinearity spares keep their standard errors.
 BEAR_COLLINEARITY = ("OLS", "WLS", "GLS", "GLM")
 
@@ -46,46 +37,47 @@ class ColumnEncoder(Encoder):
         ]
 
 
-def read_statsmodels(results: Any, X: Any, y: Any) -> tuple[Equation, Inference]:
-    classes = calls_of(results).classes
-    model, kind = results.model, type(results.model).__name__
-    if kind not in SUPPORTED:
+def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
+    results, fitted = model.estimator, model.estimator.model
+    if (kind := type(fitted).__name__) not in SUPPORTED:
         raise TypeError(f"linear_summary reads statsmodels' {listed(SUPPORTED, 20)}; got {kind}.")
-    table = table_for(results, X)
+    table = table_for(model, X)
     if y is not None:
         as_target(y, table)
     encoder: Encoder
-    if is_formula(results):
-        terms, encoder = formula_terms(model)
+    if is_formula(fitted):
+        terms, encoder = formula_terms(fitted)
     else:
-        terms = _plain_terms(model, table)
+        terms = _plain_terms(fitted, table)
         encoder = ColumnEncoder(tuple(terms))
-
-    several = classes is not None and kind == "MNLogit" and len(classes) > 2
-    labels = tuple(classes[1:]) if classes and several else None
-    target = None if classes is None or several else _positive_class(model, classes)
-    output = Output(_scale(model, classes), target, labels, classes is not None)
-    reference = classes[0] if classes and several else None
     weights = _of_terms(results.params, terms)
+    predictor = Predictor.of(model, model.classes and model.classes[model.modelled], "raw")
+    output, reference = predictor.output(1), None
+    if model.classes and weights.shape[1] > 1:
+        reference, labels = model.classes[0], tuple(model.classes[1:])
+        output = replace(output, target=None, labels=labels)
     equation = Equation(tuple(terms), weights, encoder, tuple(table.features), output, reference)
     equation.columns_of(table)
-    return equation, _infer(results, equation)
+    _check_rows_stand_alone(model, table)
+    return equation, _infer(model, equation)
+
+
+def _check_rows_stand_alone(model: Model, table: Table) -> None:
+    """The fit left out the rows that a formula cannot predict, and so does this check."""
+    is_whole = [table.column(name).notna().to_numpy() for name in table.features]
+    if (rows := np.flatnonzero(np.all(is_whole, axis=0))).size:
+        takes_any_batch(model, Predictor.of(model).outputs, table.take(rows))
 
 
 def _plain_terms(model: Any, table: Table) -> list[Term]:
     """X may hold the constant or leave it out."""
-    names, features = model.exog_names[: model.exog.shape[1]], iter(table.features)
-    with_constant = len(table.features) == len(names)
-    terms = []
-    for name, values in zip(names, model.exog.T, strict=True):
-        if (values == 1).all() and (with_constant or name == "const"):
-            terms.append(Term(name))
-            if with_constant:
-                next(features)
-        else:
-            column = next(features)
-            terms.append(Term(name if isinstance(table, ArrayTable) else column, (column,)))
-    return terms
+    names, constant = model.exog_names[: model.exog.shape[1]], constant_of(model)
+    columns = list(table.features)
+    if constant is not None and len(columns) < len(names):
+        columns.insert(constant, None)
+    shown = names if isinstance(table, ArrayTable) else columns
+    pairs = enumerate(zip(shown, columns, strict=True))
+    return [Term(names[at]) if at == constant else Term(name, (own,)) for at, (name, own) in pairs]
 
 
 def _of_terms(numbers: Any, terms: Sequence[Term]) -> np.ndarray:
@@ -93,27 +85,12 @@ def _of_terms(numbers: Any, terms: Sequence[Term]) -> np.ndarray:
     return np.array(numbers, dtype=float)[: len(terms)].reshape(len(terms), -1)
 
 
-def _scale(model: Any, classes: list[Any] | None) -> Scale:
-    link = LINKS.get(type(model).__name__) or type(model.family.link).__name__.title()
-    if link == "Logit" and classes is not None:
-        return "log-odds"
-    return "prediction" if link == "Identity" else "link"
-
-
-def _positive_class(model: Any, classes: list[Any]) -> Any:
-    # Given two columns, as a formula makes of text or booleans, a GLM explains the first.
-    outcome = model.data.orig_endog
-    if type(model).__name__ != "MNLogit" and np.shape(outcome)[1:] == (2,):
-        return outcome.columns[0] if hasattr(outcome, "columns") else classes[1]
-    return classes[1]
-
-
-def _infer(results: Any, equation: Equation) -> Inference:
-    model, terms = results.model, equation.terms
+def _infer(whole: Model, equation: Equation) -> Inference:
+    results, model, terms = whole.estimator, whole.estimator.model, equation.terms
     exog = np.asarray(model.exog, dtype=float)
     design = Design([ones(len(exog)), *exog.T], np.eye(len(terms) + 1)[:, 1:])
     inference = Inference(terms, equation.weights, design.spread[1:], len(exog))
-    if any(getattr(model, name, None) is not None for name in ("offset", "exposure")):
+    if whole.needs_offset:
         inference.notes.append("The offset or exposure has no weight: effects leave it out.")
     kind = type(results).__name__
     penalised = kind.startswith(("Regularized", "L1")) or getattr(results, "regularized", False)
@@ -140,7 +117,9 @@ def _separable_family(model: Any, equation: Equation) -> Family | None:
     """Whether classes are separated, or counts all zero, does not depend on the link."""
     if equation.output.is_classifier:
         return Logistic()
-    counts = type(getattr(model, "family", model)).__name__.startswith(("Poisson", "Negative"))
+    counts = type(getattr(model, "family", model)).__name__.startswith(
+        ("Poisson", "Negative", "GeneralizedP")
+    )
     return LogLink(1) if counts and equation.output.scale == "link" else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from interp_lib.linear.design import Design
+from interp_lib.linear.best_fit import Design
 from interp_lib.linear.terms import Term, names_of
 
 

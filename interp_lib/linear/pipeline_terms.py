@@ -36,11 +36,11 @@ class _Input:
 
     @property
     def level(self) -> OneHot | None:
-        return next((step for step in self.column.steps if isinstance(step, OneHot)), None)
+        return self.column.first(OneHot)
 
     @property
     def lookup(self) -> Lookup | None:
-        return next((step for step in self.column.steps if isinstance(step, Lookup)), None)
+        return self.column.first(Lookup)
 
     def restored(self, applied: np.ndarray) -> np.ndarray:
         if applied.dtype == bool:
@@ -158,7 +158,7 @@ def _levels_left_out(group: Sequence[Any]) -> tuple[Any, ...]:
 
 
 def _term(item: _Input, name: Hashable) -> Term:
-    if any(isinstance(step, IsMissing) for step in item.column.steps):
+    if item.column.first(IsMissing):
         return Term(f"{name} is missing", (name,))
     if item.level is not None:
         return Term(f"{name} = {_either(item.level.levels)}", (name,))

@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass
 from html import escape
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.model import Scale
-from interp_lib.inputs.one_row import as_row
+from interp_lib.inputs.rows import as_row
 from interp_lib.inputs.table import as_table
-from interp_lib.inputs.wrappers import library_of
 from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_of, explanation_of
-from interp_lib.linear.from_sklearn import read_sklearn
-from interp_lib.linear.from_statsmodels import read_statsmodels
 from interp_lib.linear.inference import Inference
 from interp_lib.linear.terms import Equation
-from interp_lib.result import Result
+from interp_lib.models.adapters import as_model
+from interp_lib.result import OutputScale, Result
 
 CONFIDENCE = 0.95
 
@@ -61,8 +59,9 @@ def linear_summary(model: Any, X: Any, y: Any = None) -> "LinearSummary":
     >>> summary.table.loc["temp", ["weight", "se"]].round(1).tolist()
     [146.5, 6.4]
     """
-    read = read_statsmodels if library_of(model) == "statsmodels" else read_sklearn
-    equation, inference = read(model, X, y)
+    read = as_model(model)
+    reader = import_module(f"interp_lib.linear.{read.linear_reader}")
+    equation, inference = reader.read(read, X, y)
     return LinearSummary(
         _table(equation, inference),
         tuple(inference.notes),
@@ -83,7 +82,7 @@ class LinearSummary(Result):
     inference: Inference
 
     @property
-    def scale(self) -> Scale:
+    def scale(self) -> OutputScale:
         return self.equation.output.scale
 
     @property
@@ -97,21 +96,23 @@ class LinearSummary(Result):
 
     def explain(self, row: Any) -> LinearExplanation:
         """One row's effects, which add up from the intercept to its prediction."""
-        return explanation_of(self.equation, as_row(row), self._notes_on_weights())
+        return explanation_of(
+            self.equation, as_row(row, self.equation.features), self._notes_on_weights()
+        )
 
     def plot(self, ax: Any = None, *, per_sd: bool = False) -> Any:
         """Weights, or odds ratios, with their intervals: per unit, or per standard deviation."""
-        from interp_lib.plots.linear_weights import draw_weights
+        from interp_lib.plots.terms import draw_weights
 
-        return draw_weights(self, ax, per_sd)
+        return draw_weights(self._record(), per_sd, ax)
 
     def plot_importance(self, ax: Any = None) -> Any:
         """The terms in order of |t|, or of |z|."""
-        from interp_lib.plots.linear_weights import draw_importance
+        from interp_lib.plots.terms import draw_statistics
 
         if self.table["statistic"].isna().all():
             raise ValueError(" ".join(["There is no t or z statistic to plot.", *self.notes]))
-        return draw_importance(self, ax)
+        return draw_statistics(self._record(), self.statistic, ax)
 
     def describe(self) -> str:
         facts = [f"Weights on the {self.equation.quantity}", f"{self.n_rows:,} rows"]
@@ -120,6 +121,24 @@ class LinearSummary(Result):
         if self.inference.covariance_type:
             facts.append(f"{self.inference.covariance_type} covariance")
         return "; ".join(facts)
+
+    def _record(self) -> Any:
+        """Plots leave the intercept out: it is on another scale, and is no feature's weight."""
+        from interp_lib.plots.terms import Weights
+
+        terms = self.inference.terms
+        kept = [at for at, term in enumerate(terms) if term.columns]
+        names = [f"{t.name} (vs {t.reference})" if t.reference else str(t.name) for t in terms]
+        numbers = self.table.select_dtypes(float).items()
+        return Weights(
+            [names[at] for at in kept],
+            {key: column.to_numpy().reshape(-1, len(terms)).T[kept] for key, column in numbers},
+            self.inference.spread[kept],
+            np.vectorize(lambda why: why.partition(":")[0], "O")(self.inference.reasons[kept]),
+            self.equation.output.titles,
+            self.equation.quantity,
+            CONFIDENCE,
+        )
 
     def _notes_on_weights(self) -> tuple[str, ...]:
         notes = [note for note in self.notes if not note.startswith("No standard errors")]
@@ -159,7 +178,7 @@ def _table(equation: Equation, inference: Inference) -> pd.DataFrame:
     return table.drop(columns=[name for name in ("reference", "note") if (table[name] == "").all()])
 
 
-def _one_output(inference: Inference, k: int, scale: Scale) -> pd.DataFrame:
+def _one_output(inference: Inference, k: int, scale: OutputScale) -> pd.DataFrame:
     from scipy.special import stdtr, stdtrit
 
     terms, weight, se = inference.terms, inference.weights[:, k], inference.se[:, k]

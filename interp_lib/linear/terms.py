@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.table import ArrayTable, Table
+from interp_lib.inputs.table import Table
 from interp_lib.result import Output
 
 
@@ -57,16 +57,8 @@ class Equation:
 
     def columns_of(self, table: Table) -> pd.DataFrame:
         """The columns that the terms read: by name, or by position where one side has no names."""
-        source: dict[Hashable, Hashable] = {name: name for name in self.features}
-        unnamed = self.features == tuple(range(len(self.features)))
-        if isinstance(table, ArrayTable) or (unnamed and isinstance(table.names[0], str)):
-            if len(table.names) != len(self.features):
-                raise ValueError(
-                    f"Without names, X must have the {len(self.features)} columns "
-                    f"{listed(self.features)}, in that order; it has {len(table.names)}."
-                )
-            source = dict(zip(self.features, table.names, strict=True))
-        columns = {name: table.column(table.find(source[name])) for name in self.used}
+        pairs = zip(self.used, table.match(self.features, self.used), strict=True)
+        columns = {name: table.column(own) for name, own in pairs}
         return pd.DataFrame(columns, index=pd.RangeIndex(table.n_rows), copy=False)
 
     def values(self, columns: pd.DataFrame) -> list[np.ndarray]:

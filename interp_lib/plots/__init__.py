@@ -1,1 +1,1 @@
-"""Draw results. The only package that imports matplotlib and plotly."""
+"""Draw plain records, knowing no method. The only package that imports matplotlib and plotly."""

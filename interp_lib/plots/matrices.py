@@ -1,45 +1,37 @@
 """Heat maps of how columns relate to each other: correlation and dependence."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.checks import check_count
 from interp_lib.plots import style, text
-
-if TYPE_CHECKING:
-    from interp_lib.importance.correlation import Correlation
-    from interp_lib.importance.dependence import FeatureDependence
 
 MOST_ANNOTATED = 16
 MOST_NAMED = 60
 
 
-def plot_correlation(result: "Correlation", ax: Any) -> Any:
-    matrix = result.clustered
+def draw_correlation(matrix: pd.DataFrame, method: str, skipped: tuple[Any, ...], ax: Any) -> Any:
     ax = _axes(ax, matrix)
     image = _draw(ax, matrix, style.DIVERGING, -1)
-    text.colorbar(
-        image, ax, f"{result.method.capitalize()} correlation", ticks=np.linspace(-1, 1, 5)
-    )
-    if result.skipped:
-        names = text.shorten(", ".join(map(str, result.skipped)), 36)
+    text.colorbar(image, ax, f"{method.capitalize()} correlation", ticks=np.linspace(-1, 1, 5))
+    if skipped:
+        names = text.shorten(", ".join(map(str, skipped)), 36)
         text.label(ax, x=f"Left out, having no order: {names}")
     return ax
 
 
-def plot_dependence(result: "FeatureDependence", ax: Any, top: int) -> Any:
-    rows = result.matrix.iloc[: check_count("top", top)]
+def draw_dependence(drops: pd.DataFrame, scores: pd.Series, top: int, ax: Any) -> Any:
+    rows = drops.iloc[:top]
     # The predictors that matter most to these rows, which need not be among them.
     used = np.sort(np.argsort(-rows.max().to_numpy(), kind="stable")[:top])
     matrix = rows.iloc[:, used]
-    matrix.insert(0, "R² from all others", result.scores.iloc[:top], allow_duplicates=True)
+    matrix.insert(0, "R² from all others", scores.iloc[:top], allow_duplicates=True)
     ax = _axes(ax, matrix)
     image = _draw(ax, matrix, "Blues", 0)
     ax.axvline(0.5, color="white", linewidth=7)
     text.colorbar(image, ax, "Out-of-bag R², and its drop", extend="max")
-    count = "" if len(rows) == len(result.matrix) else f" (top {len(rows)} of {len(result.matrix)})"
+    count = "" if len(rows) == len(drops) else f" (top {len(rows)} of {len(drops)})"
     text.label(ax, x="Drop in R² when this feature is shuffled", y=f"Feature to predict{count}")
     return ax
 

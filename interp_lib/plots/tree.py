@@ -1,153 +1,110 @@
 """A tree drawn from left to right: each leaf has a line, and each branch carries its condition."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import to_rgb
 
 from interp_lib.plots import style, text
-from interp_lib.rules.conditions import Numbers
-from interp_lib.rules.tree import Tree
-from interp_lib.rules.words import name_of, outcome, phrase, without_missing
 
-MOST_LEAVES = 512
 # In points, at full size.
 FONT, LINE, GAP, ROOT, DOT_SIZE = 9.0, 27.0, 13.0, 10.0, 7.0
 DOT = "\N{BLACK CIRCLE}"
 
 
-@dataclass(frozen=True)
-class _Place:
+class Node(NamedTuple):
+    """A node, and the branch that leads into it."""
+
     depth: int
-    y: float
-    is_end: bool
+    share: float  # of the rows
+    parent: int = 0
+    test: str = ""
+    takes_missing: bool = False
+    outcome: str | None = None  # only where the drawing ends
+    shade: Any = None  # the position of its class, or its value
+    note: str = ""
 
 
-def draw_tree(tree: Tree, path: list[int], max_depth: int, ax: Any = None) -> Any:
-    places = _places(tree, max_depth)
-    ends = [node for node, place in places.items() if place.is_end]
+def draw_tree(
+    nodes: dict[int, Node], path: list[int], n_classes: int, is_boosted: bool, ax: Any
+) -> Any:
+    """`nodes` are in reading order, from the root 0. Those on the `path` are lit up."""
+    ends = [number for number, node in nodes.items() if node.outcome is not None]
+    heights = _heights(nodes, ends)
     is_ours, ax = ax is None, style.axes(ax, grid=None)
     ax.set_axis_off()
-    faded = set(places) - set(path) if path else set()
-    labels = {node: _condition(ax, tree, node, path) for node in places if node}
-    chips = dict(zip(ends, _chips(ax, tree, ends, faded), strict=True))
-    notes = {node: _write(ax, _note(tree, node), color=style.MUTED, va="center") for node in ends}
+    labels = {at: _test(ax, nodes[at].test, at in path, bool(path)) for at in nodes if at}
+    chips = _chips(ax, nodes, ends, path, n_classes)
+    notes = [_write(ax, nodes[end].note, color=style.MUTED, va="center") for end in ends]
 
     # Each column is as wide as its longest words.
     columns = [ROOT]
-    for depth in range(1, max(place.depth for place in places.values()) + 1):
-        texts = [label for node, label in labels.items() if places[node].depth == depth]
+    for depth in range(1, max(node.depth for node in nodes.values()) + 1):
+        texts = [label for at, label in labels.items() if nodes[at].depth == depth]
         columns.append(columns[-1] + _width(texts) + GAP)
     chip_x = columns[-1] + GAP / 2
-    note_x = chip_x + _width(chips.values()) + GAP
-    for node, label in labels.items():
-        label.set_position((columns[places[node].depth - 1] + GAP / 2, places[node].y - 4))
-    for node in ends:
-        chips[node].set_position((chip_x, places[node].y))
-        notes[node].set_position((note_x, places[node].y))
-    _branches(ax, tree, places, columns, path)
+    note_x = chip_x + _width(chips) + GAP
+    for at, label in labels.items():
+        label.set_position((columns[nodes[at].depth - 1] + GAP / 2, heights[at] - 4))
+    for end, chip, note in zip(ends, chips, notes, strict=True):
+        chip.set_position((chip_x, heights[end]))
+        note.set_position((note_x, heights[end]))
+    for at, node in nodes.items():
+        _branch(ax, node, columns, [heights[node.parent], heights[at]], at in path)
 
-    key = _key(ax, tree, places, path)
+    is_said = {
+        f"{DOT} missing values go this way": any(node.takes_missing for node in nodes.values()),
+        "the dark line is the row's path": path,
+        "leaves add to the margin": is_boosted,
+    }
+    key = _write(ax, ";  ".join(words for words in is_said if is_said[words]), color=style.MUTED)
     key.set_position((0, len(ends) * LINE))
-    width = max(note_x + _width(notes.values()), _width([key])) + 2
+    width = max(note_x + _width(notes), _width([key])) + 2
     bottom = len(ends) * LINE + (0 if key.get_text() else -LINE / 2) + 4
     _fit(ax, width, -LINE * 0.8, bottom, is_ours)
     return ax
 
 
-def _places(tree: Tree, max_depth: int) -> dict[int, _Place]:
-    depths = dict(tree.walk(max_depth))
-    ends = [node for node, depth in depths.items() if depth == max_depth or not tree.children[node]]
-    if len(ends) > MOST_LEAVES:
-        raise ValueError(
-            f"At max_depth={max_depth} the drawing has {len(ends):,} leaves, and the limit is "
-            f"{MOST_LEAVES}. Use a smaller max_depth, or to_text() or to_dot() for the whole tree."
-        )
-    places = {node: _Place(depths[node], line * LINE, True) for line, node in enumerate(ends)}
-    for node in reversed(depths):
-        if node not in places:
-            middle = sum(places[child].y for child in tree.children[node]) / 2
-            places[node] = _Place(depths[node], middle, False)
-    return places
+def _heights(nodes: dict[int, Node], ends: list[int]) -> dict[int, float]:
+    """Each end has a line, and any other node is halfway between its two children."""
+    heights = dict.fromkeys(nodes, 0.0) | {end: line * LINE for line, end in enumerate(ends)}
+    for at in reversed(list(nodes)[1:]):
+        heights[nodes[at].parent] += heights[at] / 2
+    return heights
 
 
-def _branches(
-    ax: Any, tree: Tree, places: dict[int, _Place], columns: list[float], path: list[int]
-) -> None:
-    sizes = tree.weights if tree.rows is None else tree.rows
-    for node, place in places.items():
-        end = columns[-1] if place.is_end else columns[place.depth]
-        start = columns[place.depth - 1] if node else 0
-        parent = places[tree.branches[node].parent] if node else place
-        is_lit = node in path
-        ax.plot(
-            [start, start, end],
-            [parent.y, place.y, place.y],
-            color=style.INK if is_lit else style.RULE,
-            linewidth=(1.6 if is_lit else 0.8) + 3 * sizes[node] / (sizes[0] or 1),
-            solid_capstyle="butt",
-            solid_joinstyle="round",
-            zorder=2 + is_lit,
-        )
-        if node and tree.branches[node].condition.missing:
-            colour = style.INK if is_lit else style.MUTED
-            ax.plot(start, place.y, "o", color=colour, mec="white", markersize=DOT_SIZE, zorder=4)
+def _branch(ax: Any, node: Node, columns: list[float], ys: list[float], is_lit: bool) -> None:
+    start = columns[node.depth - 1] if node.depth else 0
+    end = columns[node.depth if node.outcome is None else -1]
+    look = {"solid_capstyle": "butt", "solid_joinstyle": "round", "zorder": 2 + is_lit}
+    colour, width = (style.INK, 1.6) if is_lit else (style.RULE, 0.8)
+    ax.plot([start, start, end], [*ys, ys[1]], color=colour, lw=width + 3 * node.share, **look)
+    if node.takes_missing:
+        colour = style.INK if is_lit else style.MUTED
+        ax.plot(start, ys[1], "o", color=colour, mec="white", markersize=DOT_SIZE, zorder=4)
 
 
-def _condition(ax: Any, tree: Tree, node: int, path: list[int]) -> Any:
-    condition = without_missing(tree.branches[node].condition)
-    words = phrase(replace(condition, feature="@"))
-    if isinstance(condition, Numbers):
-        words = words.replace("<=", "≤").replace(">=", "≥")
-    name = text.shorten(name_of(condition.feature), 24)
-    words = words.replace("@", name, -1 if isinstance(condition, Numbers) else 1)
-    return _write(
-        ax,
-        text.wrap(words, 40, lines=2),
-        color=style.MUTED if path and node not in path else style.INK,
-        fontweight="bold" if node in path else "normal",
-        linespacing=1.0,
-        va="bottom",
-    )
+def _test(ax: Any, words: str, is_lit: bool, has_path: bool) -> Any:
+    colour = style.MUTED if has_path and not is_lit else style.INK
+    look = {"fontweight": "bold" if is_lit else "normal", "linespacing": 1.0, "va": "bottom"}
+    return _write(ax, text.wrap(words, 40, lines=2), color=colour, **look)
 
 
-def _chips(ax: Any, tree: Tree, ends: list[int], faded: set[int]) -> list[Any]:
+def _chips(
+    ax: Any, nodes: dict[int, Node], ends: list[int], path: list[int], n_classes: int
+) -> list[Any]:
     """The predictions, each on the colour of its class or its value."""
-    values = tree.values[ends]
-    if tree.classes is not None:
-        palette = np.array([to_rgb(colour) for colour in style.colours(len(tree.classes))])
-        colours = palette[values.argmax(axis=1)]
+    shades = np.array([nodes[end].shade for end in ends])
+    if n_classes:
+        colours = np.array([to_rgb(colour) for colour in style.colours(n_classes)])[shades]
     else:
-        shares = (values[:, 0] - values[:, 0].min()) / (np.ptp(values[:, 0]) or 1)
-        colours = style.SEQUENTIAL(shares)[:, :3]
+        colours = style.SEQUENTIAL((shades - shades.min()) / (np.ptp(shades) or 1))[:, :3]
     chips = []
-    for node, colour in zip(ends, colours, strict=True):
-        strength = 0.16 if node in faded else 0.4
-        box = {"boxstyle": "round,pad=0.3", "fc": 1 - strength * (1 - colour)}
-        box["ec"] = "none" if node in faded else colour
-        chips.append(_write(ax, text.shorten(outcome(tree, node)), va="center", bbox=box))
+    for end, colour in zip(ends, colours, strict=True):
+        strength, edge = (0.16, "none") if path and end not in path else (0.4, colour)
+        box = {"boxstyle": "round,pad=0.3", "fc": 1 - strength * (1 - colour), "ec": edge}
+        chips.append(_write(ax, text.shorten(nodes[end].outcome), va="center", bbox=box))
     return chips
-
-
-def _note(tree: Tree, node: int) -> str:
-    notes = []
-    if tree.rows is not None:
-        rows = f"{tree.rows[node]:,} row{'s' * int(tree.rows[node] != 1)}"
-        is_counted = tree.classes is not None and tree.weights[node] == tree.rows[node]
-        is_mixed = is_counted and tree.values[node].max() < 1
-        notes.append(f"{tree.counts(node).max():,.0f} of {rows}" if is_mixed else rows)
-    if tree.children[node]:
-        notes.append(f"{tree.leaves[node]:,} leaves")
-    return " in ".join(notes)
-
-
-def _key(ax: Any, tree: Tree, places: dict[int, _Place], path: list[int]) -> Any:
-    has_missing = any(tree.branches[node].condition.missing for node in places if node)
-    parts = [f"{DOT} missing values go this way"] * has_missing
-    parts += ["the dark line is the row's path"] * bool(path)
-    parts += ["leaves add to the margin"] * tree.is_boosted
-    return _write(ax, ";  ".join(parts), color=style.MUTED)
 
 
 def _write(ax: Any, words: str, **look: Any) -> Any:

@@ -2,52 +2,55 @@
 
 from collections.abc import Sequence
 from math import floor, log10
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.checks import check_count
 from interp_lib.plots import style, text
 
 BAR_HEIGHT = 0.62
+MOST_BARS = 12
 
 
-def waterfall(
-    start: float,
-    amounts: Any,
-    labels: Sequence[str],
-    *,
-    quantity: str,
-    start_label: str,
-    end_label: str = "prediction",
-    title: str | None = None,
-    sort: bool = True,
-    max_bars: int = 12,
-    noun: str = "features",
-    ax: Any = None,
-) -> Any:
-    """Draw `start` plus each of `amounts`. Terms beyond `max_bars` share the last bar."""
-    amounts, labels = _bars(np.asarray(amounts, dtype=float), labels, sort, max_bars, noun)
-    levels = start + np.r_[0, np.cumsum(amounts)]
-    last = len(amounts) + 1
-    ax = style.axes(ax, size=(6.8, 1.3 + 0.34 * (last + 1)), grid="x")
-    places = np.arange(1, last)
+class Waterfall(NamedTuple):
+    start: float
+    amounts: np.ndarray
+    labels: Sequence[str]
+    title: str | None
+    quantity: str
+    start_label: str
+    end_label: str = "prediction"
+    sort: bool = True
+    noun: str = "features"  # for the terms that share the last bar
+
+
+def draw_waterfalls(waterfalls: Sequence[Waterfall], ax: Any = None) -> Any:
+    """The Axes of one, or an array of them for several."""
+    n_rows = min(len(waterfalls[0].labels), MOST_BARS) + 2
+    if len(waterfalls) == 1:
+        return _draw(style.axes(ax, size=(6.8, 1.3 + 0.34 * n_rows), grid="x"), waterfalls[0])
+    panels = style.panels(len(waterfalls), ax, columns=2, size=(5.2, 1.3 + 0.34 * n_rows), grid="x")
+    return np.array([_draw(*pair) for pair in zip(panels, waterfalls, strict=True)])
+
+
+def _draw(ax: Any, fall: Waterfall) -> Any:
+    amounts, labels = _bars(fall)
+    levels, last = fall.start + np.r_[0, np.cumsum(amounts)], len(amounts) + 1
     colours = [style.RED if amount > 0 else style.BLUE for amount in amounts]
-    ax.barh(places, amounts, BAR_HEIGHT, left=levels[:-1], color=colours, zorder=2)
+    ax.barh(np.arange(1, last), amounts, BAR_HEIGHT, left=levels[:-1], color=colours, zorder=2)
     ax.vlines(levels, np.arange(last), np.arange(last) + 1, color=style.MUTED, lw=0.7, zorder=1)
     ax.scatter(levels[[0, -1]], [0, last], s=36, color=style.INK, zorder=3)
     _write_numbers(ax, levels, amounts, colours)
-
-    names = [start_label, *labels, end_label]
-    text.ticks(ax.yaxis, range(last + 1), [text.wrap(name, 36, lines=2) for name in names])
-    ax.tick_params(axis="y", length=0, labelcolor=style.INK)
-    ax.spines["left"].set_visible(False)
-    span = np.ptp(levels) or abs(start) or 1.0
+    names = [fall.start_label, *labels, fall.end_label]
+    text.name_rows(ax, [text.wrap(name, 36, lines=2) for name in names])
+    span = np.ptp(levels) or abs(fall.start) or 1.0
     # A number stands beyond the end of its bar, on the left for a fall.
     low = (levels - span * np.where(np.r_[0, amounts] < 0, 0.24, 0.06)).min()
-    ax.set(xlim=(low, levels.max() + 0.24 * span), ylim=(last + 0.6, -0.6))
-    text.label(ax, x=text.wrap(quantity, 50), title=title and text.shorten(title, 50))
+    ax.set_xlim(low, levels.max() + 0.24 * span)
+    text.label(
+        ax, x=text.wrap(fall.quantity, 50), title=fall.title and text.shorten(fall.title, 50)
+    )
     return ax
 
 
@@ -55,19 +58,16 @@ def with_value(name: Any, value: Any) -> str:
     """A bar's label: a column, and the row's value in it."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return f"{text.shorten(name)} is missing"
-    if isinstance(value, float | np.floating):
-        value = format(value, ".0f" if 1e4 <= abs(float(value)) < 1e12 else ".4g")
-    return f"{text.shorten(name)} = {text.shorten(value)}"
+    return f"{text.shorten(name)} = {text.shorten(text.value_name(value))}"
 
 
-def _bars(
-    amounts: np.ndarray, labels: Sequence[str], sort: bool, max_bars: int, noun: str
-) -> tuple[np.ndarray, list[str]]:
-    order = np.argsort(-abs(amounts), kind="stable") if sort else np.arange(len(amounts))
-    if len(order) <= check_count("max_bars", max_bars):
-        return amounts[order], [labels[i] for i in order]
-    shown, rest = order[: max_bars - 1], order[max_bars - 1 :]
-    names = [labels[i] for i in shown] + [f"{len(rest)} other {noun}"]
+def _bars(fall: Waterfall) -> tuple[np.ndarray, list[str]]:
+    amounts = np.asarray(fall.amounts, dtype=float)
+    order = np.argsort(-abs(amounts), kind="stable") if fall.sort else np.arange(len(amounts))
+    if len(order) <= MOST_BARS:
+        return amounts[order], [fall.labels[i] for i in order]
+    shown, rest = order[: MOST_BARS - 1], order[MOST_BARS - 1 :]
+    names = [fall.labels[i] for i in shown] + [f"{len(rest)} other {fall.noun}"]
     return np.r_[amounts[shown], amounts[rest].sum()], names
 
 
@@ -81,17 +81,11 @@ def _write_numbers(ax: Any, levels: np.ndarray, amounts: np.ndarray, colours: li
     words = [format(levels[0], form), *words, format(levels[-1], form)]
     inks = [ink if amount else style.MUTED for ink, amount in zip(colours, amounts, strict=True)]
     for place, ink in enumerate([style.INK, *inks, style.INK]):
-        ax.annotate(
-            words[place].replace("-", "\N{MINUS SIGN}"),
-            (ends[place], place),
-            xytext=(-6 if falls[place] else 6, 0),
-            textcoords="offset points",
-            ha="right" if falls[place] else "left",
-            va="center",
-            color=ink,
-            fontsize=style.SMALL_SIZE,
-            fontweight="bold" if ink == style.INK else "normal",
-        )
+        shift, side = ((-6, 0), "right") if falls[place] else ((6, 0), "left")
+        look = {"ha": side, "va": "center", "color": ink, "fontsize": style.SMALL_SIZE}
+        look["fontweight"] = "bold" if ink == style.INK else "normal"
+        number = words[place].replace("-", "\N{MINUS SIGN}")
+        ax.annotate(number, (ends[place], place), shift, textcoords="offset points", **look)
 
 
 def _signed(amount: float, form: str) -> str:

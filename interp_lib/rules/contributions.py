@@ -7,17 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from interp_lib.attribution import Attribution
+from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.checks import check_choice, check_count, check_result_size
-from interp_lib.inputs.job import prepare
+from interp_lib.models.adapters import as_model
+from interp_lib.models.model import Predictor
+from interp_lib.models.tables import table_for
 from interp_lib.progress import progress
-from interp_lib.result import Output, Result
-from interp_lib.rules.scale import on_margin_scale
+from interp_lib.result import Output
 from interp_lib.rules.words import name_of
-from interp_lib.trees.safety import read_checked
+from interp_lib.trees.check import check_agreement
+from interp_lib.trees.tree_model import EncodedTable, read_trees
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TreeContributions(Result):
+class TreeContributions(Attribution):
     """`values` is rows x the columns of X, with a last axis for several classes or outputs."""
 
     bias: Any  # a number, or one for each class or output
@@ -57,37 +61,33 @@ class TreeContributions(Result):
 
         Among several classes it shows `target`, by default the one predicted for the row.
         """
-        from interp_lib.plots.waterfall import waterfall, with_value
+        from interp_lib.plots.waterfall import with_value
 
         if check_count("row", row, least=0) >= len(self.rows):
             raise ValueError(f"row is a position from 0 to {len(self.rows) - 1}; got {row}.")
-        bias, amounts, output = self.bias, self.values[row], self.output
+        values, output, place = self.values[row], self.output, 0
         if target is not None:
             check_choice("target", target, output.labels or [output.target])
         if output.labels:
-            default = (bias + amounts.sum(axis=0)).argmax() if output.is_classifier else 0
+            default = (self.bias + values.sum(axis=0)).argmax() if output.is_classifier else 0
             place = default if target is None else output.labels.index(target)
-            bias, amounts = bias[place], amounts[:, place]
             output = replace(output, target=output.labels[place])
-        labels = [with_value(name_of(name), values.iloc[row]) for name, values in self.data.items()]
-        return waterfall(
-            bias,
-            amounts,
-            labels,
-            quantity=str(output),
-            start_label="bias (all rows)",
-            end_label="this row",
-            title=f"Row {self.rows[row]}",
-            ax=ax,
-        )
+        labels = [with_value(name_of(name), column.iloc[row]) for name, column in self.data.items()]
+        words = {"quantity": str(output), "start_label": "bias (all rows)", "end_label": "this row"}
+        return self._waterfalls(values, labels, {place: f"Row {self.rows[row]}"}, ax, **words)
 
 
 def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContributions:
     """Split each row's output among the columns, by following its path down every tree.
 
-    A node's value is the mean of the leaves below it, weighted as in training. Each step adds
-    `value(child) - value(parent)` to the column that was tested, and the bias holds the roots'
-    values. So `bias + sum of a row's contributions = output`. This is Saabas's method, not SHAP.
+    A node's value is the mean of the leaves below it. Each step adds `value(child) - value(parent)`
+    to the column that was tested, and the bias holds the roots' values. So `bias + sum of a row's
+    contributions = output`, which is checked on every row. This is Saabas's method, not SHAP.
+
+    Leaves are weighted as in training, so the bias is the weighted mean output of the training
+    rows. Two libraries keep sample weights only for some losses, and otherwise count rows:
+    HistGradientBoosting for squared error, and LightGBM for squared, absolute, Huber and quantile
+    loss. XGBoost weighs by the loss's second derivative, which for squared error is the weight.
 
     The output is the prediction or the probability for a tree or a forest. For a booster it is
     the margin: log-odds for two classes, and the link scale for a loss such as Poisson's.
@@ -111,20 +111,23 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
     >>> float(result.bias), result.values
     (16.0, array([[5., 1.]]))
     """
-    from interp_lib.engines.paths import Paths
+    from interp_lib.engines.kernels.paths import Paths
 
-    job = prepare(model, X, target=target)
-    table, trees = job.table, read_checked(model, job.table)
-    paths, adapter = Paths(trees), on_margin_scale(job.model, trees.ensemble)
-    bias = adapter.select(paths.bias)
+    read = as_model(model)
+    table = table_for(read, X)
+    trees, predictor = read_trees(read, table), Predictor.of_sum(read, target)
+    paths = Paths(trees)
+    bias = predictor.select(paths.bias)
     shape = (table.n_rows, len(table.names), len(bias))
     check_result_size(int(np.prod(shape)))
-    data = pd.DataFrame({name: table.column(name).copy() for name in table.names}, copy=False)
     values, places = np.zeros(shape), [table.names.index(name) for name in table.features]
     with progress(table.n_rows) as bar:
-        for rows, totals in paths.blocks([data[name] for name in table.features]):
-            values[rows, places] = adapter.select(totals)
+        for rows, totals in paths.blocks(EncodedTable(trees, table)):
+            values[rows, places] = predictor.select(totals)
             bar.update(len(totals))
-    output = Output.of(adapter, len(bias))
+    found, own = bias + values.sum(axis=1), PredictEngine(predictor).outputs(table, {})
+    check_agreement(trees, predictor, found, own, np.abs(found).max())
+    data = pd.DataFrame({name: table.column(name).copy() for name in table.names}, copy=False)
+    output = predictor.output(len(bias))
     bias, values = output.squeezed(bias)[()], output.squeezed(values)
     return TreeContributions(bias, values, tuple(table.names), table.row_labels, output, data)

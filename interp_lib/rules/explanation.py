@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.result import Result
-from interp_lib.rules.digits import true_for
+from interp_lib.attribution import Attribution
+from interp_lib.rules.conditions import true_for
 from interp_lib.rules.tree import Tree
 from interp_lib.rules.words import outcome, phrase, without_missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PathExplanation(Result):
+class PathExplanation(Attribution):
     """`table` has a row for the start, then one for each test that the row met.
 
     Its `contribution` is what the step added, and `total` the mean of the training rows so far.
@@ -26,6 +26,11 @@ class PathExplanation(Result):
     quantity: str
     verdict: str
 
+    @property
+    def values(self) -> np.ndarray:
+        """What each test added."""
+        return self.table["contribution"].to_numpy()[1:]
+
     def describe(self) -> str:
         return f"One row's path to {self.verdict}, adding up the {self.quantity}"
 
@@ -35,19 +40,14 @@ class PathExplanation(Result):
 
     def plot(self, ax: Any = None) -> Any:
         """A waterfall with a bar for each test, in order."""
-        from interp_lib.plots.waterfall import waterfall
-
-        steps = self.table[1:]
-        return waterfall(
-            self.bias,
-            steps["contribution"],
-            steps["condition"].tolist(),
-            quantity=self.quantity,
-            start_label="all rows",
-            end_label="this row's leaf",
-            sort=False,
-            noun="tests",
-            ax=ax,
+        words = {
+            "quantity": self.quantity,
+            "start_label": "all rows",
+            "end_label": "this row's leaf",
+        }
+        labels = self.table["condition"].tolist()[1:]
+        return self._waterfalls(
+            self.values, labels, {0: None}, ax, sort=False, noun="tests", **words
         )
 
 

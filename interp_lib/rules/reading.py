@@ -8,13 +8,10 @@ import numpy as np
 
 from interp_lib.inputs.table import Table
 from interp_lib.rules.conditions import Condition, Numbers, subject
-from interp_lib.rules.level_splits import Categories
-from interp_lib.rules.number_splits import number_splits
-from interp_lib.rules.probe import Source
+from interp_lib.rules.splits import Categories, SourceColumn, number_splits
 from interp_lib.rules.tree import Branch, Tree
-from interp_lib.trees.ensemble import LEAF
-from interp_lib.trees.means import fill_means
-from interp_lib.trees.model import TreeModel
+from interp_lib.trees.ensemble import LEAF, fill_means
+from interp_lib.trees.tree_model import EncodedTable, TreeModel
 
 Splits = dict[int, tuple[Condition, Condition]]
 
@@ -30,7 +27,7 @@ def read_tree(trees: TreeModel, number: int, table: Table | None, classes: Any) 
 
     pairs = zip(feature.tolist(), left.tolist(), right.tolist(), strict=True)
     children = [() if column == LEAF else tuple(pair) for column, *pair in pairs]
-    names = table.features if table else trees.traced.names or range(trees.traced.n_sources)
+    names = trees.traced.sources
     splits, refusals = _splits(trees, own, list(names), table)
     rows = _rows(trees, number, table)
     return Tree(
@@ -41,7 +38,7 @@ def read_tree(trees: TreeModel, number: int, table: Table | None, classes: Any) 
         rows=None if rows is None else _upwards(children, rows, sum),
         leaves=_upwards(children, np.ones(len(children)), sum),
         heights=_upwards(children, np.zeros(len(children)), lambda below: max(below) + 1),
-        classes=classes if ensemble.own_value and ensemble.link == "identity" else None,
+        classes=classes,
         is_boosted=not ensemble.own_value,
         columns=list(table.names if table else names),
         refusals=refusals,
@@ -57,7 +54,7 @@ def _splits(
     refusals: list[Condition] = []
     for position in np.unique(trees.sources[feature[feature != LEAF]]).tolist():
         name = names[position]
-        source = Source(trees, position, name, table.column(name) if table else None)
+        source = SourceColumn(trees, position, name, table.column(name) if table else None)
         categories = Categories(source)
         for j in np.intersect1d(source.made, feature).tolist():
             nodes = np.flatnonzero(feature == j)
@@ -95,7 +92,7 @@ def _rows(trees: TreeModel, number: int, table: Table | None) -> np.ndarray | No
         return None
     start, stop = roots = ensemble.roots[number : number + 2]
     alone = replace(ensemble, roots=roots, tree_output=ensemble.tree_output[number : number + 1])
-    ends = alone.leaves(trees.encode_all(map(table.column, table.features)))
+    ends = np.concatenate([alone.leaves(block) for block in EncodedTable(trees, table).blocks()])
     return np.bincount(ends[:, 0] - start, minlength=stop - start)
 
 

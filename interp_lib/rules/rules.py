@@ -7,18 +7,29 @@ from typing import Any
 import pandas as pd
 
 from interp_lib.inputs.checks import check_choice, check_count
-from interp_lib.inputs.columns import table_for
-from interp_lib.inputs.model import ALL_CLASSES, as_model
+from interp_lib.models.adapters import as_model
+from interp_lib.models.model import ALL_CLASSES, Predictor
+from interp_lib.models.tables import table_for
 from interp_lib.result import Output, Result
-from interp_lib.rules.dot_code import as_dot
+from interp_lib.rules.conditions import Numbers
 from interp_lib.rules.explanation import PathExplanation, explain_path
 from interp_lib.rules.python_code import as_python
 from interp_lib.rules.reading import read_tree
-from interp_lib.rules.scale import on_margin_scale
 from interp_lib.rules.sql_code import as_sql
 from interp_lib.rules.tree import Tree
-from interp_lib.rules.words import nested_text, rule_text
-from interp_lib.trees.safety import read_checked
+from interp_lib.rules.words import (
+    as_dot,
+    name_of,
+    nested_text,
+    outcome,
+    phrase,
+    rule_text,
+    without_missing,
+)
+from interp_lib.trees.check import check_trees
+from interp_lib.trees.tree_model import read_trees
+
+MOST_LEAVES_DRAWN = 512
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,18 +95,25 @@ class TreeRules(Result):
         """
         return as_python(self.tree)
 
-    def to_sql(self, *, target: Any = None) -> str:
-        """One `CASE` expression for SQLite or DuckDB, which gives exactly what the tree does.
+    def to_sql(self, *, target: Any = None, dialect: str = "sqlite") -> str:
+        """One `CASE` expression, which gives exactly what the tree does.
 
-        NULL and NaN are missing. A value that the model refuses gives NULL. With `target`, it
-        gives that class's probability, or that one of several outputs. Check that your table has
-        the columns: SQLite reads a quoted name that it lacks as text, without an error.
+        NULL and NaN are missing, and a value that the model refuses gives NULL. A column that the
+        table lacks, or text such as `''` in a column of numbers, is an error in the database.
+
+        Parameters
+        ----------
+        target
+            Give this class's probability, or this one of several outputs.
+        dialect
+            `"sqlite"` (which DuckDB runs too), `"duckdb"`, `"postgresql"` or `"mysql"` (also for
+            MariaDB). Categories are compared exactly, whatever MySQL's collation.
         """
         tree = self.tree
         if target is None and (tree.classes is not None or not self.output.labels):
-            return as_sql(tree, tree.prediction)
+            return as_sql(tree, tree.prediction, dialect)
         column = self._column(target)
-        return as_sql(tree, lambda node: tree.values[node, column].item())
+        return as_sql(tree, lambda node: tree.values[node, column].item(), dialect)
 
     def to_dot(self) -> str:
         """The whole tree in Graphviz's DOT language."""
@@ -120,8 +138,17 @@ class TreeRules(Result):
         """Draw the tree from left to right down to `max_depth`, with the path of `row` lit up."""
         from interp_lib.plots.tree import draw_tree
 
-        path = [] if row is None else self.tree.path(self.tree.read_row(row))
-        return draw_tree(self.tree, path, check_count("max_depth", max_depth), ax)
+        tree = self.tree
+        path = [] if row is None else tree.path(tree.read_row(row))
+        depths = dict(tree.walk(check_count("max_depth", max_depth)))
+        ends = {node for node in depths if depths[node] == max_depth or not tree.children[node]}
+        if len(ends) > MOST_LEAVES_DRAWN:
+            raise ValueError(
+                f"At max_depth={max_depth} the drawing has {len(ends):,} leaves, and the limit is "
+                f"{MOST_LEAVES_DRAWN}. Use a smaller max_depth, or to_text() or to_dot() for all."
+            )
+        nodes = {node: _drawn(tree, node, depths[node], node in ends) for node in depths}
+        return draw_tree(nodes, path, len(tree.classes or ()), tree.is_boosted, ax)
 
     def _column(self, target: Any) -> int:
         allowed = self.output.labels or (self.output.target,)
@@ -168,15 +195,48 @@ def tree_rules(model: Any, X: Any = None, *, tree: int = 0) -> TreeRules:
         else (petal width > 1.75):
             predict virginica  (46 rows: 1 versicolor, 45 virginica)
     """
-    adapter = as_model(model, target=ALL_CLASSES)
-    table = None if X is None else table_for(model, X)
-    trees = read_checked(model, table)
+    read = as_model(model)
+    table = None if X is None else table_for(read, X)
+    trees, predictor = read_trees(read, table), Predictor.of_sum(read, ALL_CLASSES)
+    check_trees(trees, predictor, table)
     ensemble, number = trees.ensemble, check_count("tree", tree, least=0)
     if number >= ensemble.n_trees:
         raise ValueError(f"tree={tree}, but the model has {ensemble.n_trees}, counted from 0.")
-    read = read_tree(trees, number, table, adapter.classes)
-    output = Output.of(on_margin_scale(adapter, ensemble), read.values.shape[1])
-    if not output.labels and (adapter.classes or len(ensemble.bias) > 1):
-        labels = (adapter.classes or range(len(ensemble.bias)))[-len(ensemble.bias) :]
+    one = read_tree(trees, number, table, None if predictor.is_margin else read.classes)
+    output = predictor.output(one.values.shape[1])
+    if not output.labels and (read.classes or len(ensemble.bias) > 1):
+        labels = (read.classes or range(len(ensemble.bias)))[-len(ensemble.bias) :]
         output = replace(output, target=labels[ensemble.tree_output[number]])
-    return TreeRules(read, number, ensemble.n_trees, output, ensemble.count is None)
+    return TreeRules(one, number, ensemble.n_trees, output, ensemble.count is None)
+
+
+def _drawn(tree: Tree, node: int, depth: int, is_end: bool) -> Any:
+    """What the drawing says of one node, and of the branch into it."""
+    from interp_lib.plots.text import shorten
+    from interp_lib.plots.tree import Node
+
+    sizes, values = tree.weights if tree.rows is None else tree.rows, tree.values[node]
+    drawn = Node(depth, sizes[node] / (sizes[0] or 1))
+    if is_end:
+        shade = values[0] if tree.classes is None else values.argmax()
+        drawn = drawn._replace(outcome=outcome(tree, node), shade=shade, note=_note(tree, node))
+    if not node:
+        return drawn
+    branch = tree.branches[node]
+    condition = without_missing(branch.condition)
+    words, is_number = phrase(replace(condition, feature="@")), isinstance(condition, Numbers)
+    words = words.replace("<=", "≤").replace(">=", "≥") if is_number else words
+    words = words.replace("@", shorten(name_of(condition.feature), 24), -1 if is_number else 1)
+    return drawn._replace(parent=branch.parent, test=words, takes_missing=branch.condition.missing)
+
+
+def _note(tree: Tree, node: int) -> str:
+    notes = []
+    if tree.rows is not None:
+        rows = f"{tree.rows[node]:,} row{'s' * int(tree.rows[node] != 1)}"
+        is_counted = tree.classes is not None and tree.weights[node] == tree.rows[node]
+        is_mixed = is_counted and tree.values[node].max() < 1
+        notes.append(f"{tree.counts(node).max():,.0f} of {rows}" if is_mixed else rows)
+    if tree.children[node]:
+        notes.append(f"{tree.leaves[node]:,} leaves")
+    return " in ".join(notes)

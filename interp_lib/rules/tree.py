@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.one_row import as_row
 from interp_lib.inputs.pipeline_steps import as_array
+from interp_lib.inputs.rows import as_row
 from interp_lib.rules.conditions import Condition, Levels, subject
 
 # Code for a subtree of up to this height reads in the plainest order; see `Tree.for_code`.
@@ -38,9 +38,7 @@ class Tree:
     classes: list[Any] | None  # if the values are their shares
     is_boosted: bool
     columns: list[Hashable]  # of a row, in order
-    refusals: list[
-        Condition
-    ]  # values that the model raises on, in the columns that this tree reads
+    refusals: list[Condition]  # values that the model raises on, in the columns that are read
 
     @property
     def features(self) -> list[Hashable]:
@@ -109,15 +107,6 @@ class Tree:
 
     def read_row(self, row: Any) -> dict[Hashable, Any]:
         """The row's value in each column that the tree reads."""
-        table = as_row(row)
-        given = {name: table.column(name).iloc[0] for name in table.names}
-        # Without X, the names are as the library recorded them: "a_b" for "a b", "7" for 7.
-        known = {str(name).replace(" ", "_"): value for name, value in given.items()}
-        known |= {str(name): value for name, value in given.items()}
-        absent = [name for name in self.features if str(name) not in known]
-        if not absent:
-            return {name: known[str(name)] for name in self.features}
-        is_unnamed = list(range(len(given))) in (list(given), self.columns)
-        if is_unnamed and len(given) == len(self.columns):
-            return dict(zip(self.columns, given.values(), strict=True))
-        raise ValueError(f"The tree reads {listed(absent)}, which the row lacks.")
+        table = as_row(row, self.columns)
+        pairs = zip(self.features, table.match(self.columns, self.features, "the row"), strict=True)
+        return {name: table.column(own).iloc[0] for name, own in pairs}

@@ -1,111 +1,48 @@
-"""Conditions and predictions as text, in English, Chinese or Japanese."""
+"""Conditions, predictions and whole trees as text: in a reader's language, or for Graphviz."""
 
+import tomllib
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from interp_lib.inputs.checks import check_choice
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
 from interp_lib.rules.tree import Tree
 
-
-@dataclass(frozen=True)
-class Words:
-    """One language's phrases. The defaults are English."""
-
-    first: str = "if {}:"
-    second: str = "else ({}):"
-    either: str = " or "
-    or_missing: str = "{} or missing"
-    missing: str = "{} is missing"
-    present: str = "{} is not missing"
-    anything: str = "{} is anything"
-    never: str = "never"
-    predict: str = "predict {}"
-    add: str = "add {}"
-    row: str = "1 row"
-    rows: str = "{:,} rows"
-    counts: str = "{}: {}"
-    weighted: str = "{}, weighted: {}"
-    count: str = "{1} {0}"
-    count_of_number: str = "{1} of class {0}"
-    aside: str = "{}  ({})"
-    comma: str = ", "
-    no_missing: str = "The model takes no missing values in: {}"
-    no_unseen: str = "The model takes no unseen categories in: {}"
+MESSAGES = Path(__file__).parent.parent / "messages"
+# Graphviz reads HTML entities and backslash codes even in a quoted label.
+ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-ENGLISH = Words()
-LANGUAGES = {
-    "en": ENGLISH,
-    "zh": Words(
-        first="如果 {}：",
-        second="否则（{}）：",
-        either=" 或 ",
-        or_missing="{} 或缺失",
-        missing="{} 缺失",
-        present="{} 未缺失",
-        anything="{} 取任意值",
-        never="不可能成立",
-        predict="预测为 {}",
-        add="加上 {}",
-        row="1 个样本",
-        rows="{:,} 个样本",
-        counts="{}：{}",
-        weighted="{}，加权后：{}",
-        count="{0} {1} 个",
-        count_of_number="类别 {0} 有 {1} 个",
-        aside="{}（{}）",
-        comma="、",
-        no_missing="模型不接受以下特征的缺失值：{}",
-        no_unseen="模型不接受以下特征中未见过的类别：{}",
-    ),
-    "ja": Words(
-        first="{} の場合：",
-        second="それ以外（{}）：",
-        either=" または ",
-        or_missing="{} または欠損",
-        missing="{} が欠損",
-        present="{} が欠損以外",
-        anything="{} が任意の値",
-        never="該当なし",
-        predict="予測は {}",
-        add="{} を加算",
-        row="1 件",
-        rows="{:,} 件",
-        counts="{}：{}",
-        weighted="{}、重み付き：{}",
-        count="{0} が {1} 件",
-        count_of_number="クラス {0} が {1} 件",
-        aside="{}（{}）",
-        comma="、",
-        no_missing="モデルが欠損値を受け付けない特徴量：{}",
-        no_unseen="モデルが未知のカテゴリを受け付けない特徴量：{}",
-    ),
-}
+@cache
+def words_in(lang: str) -> SimpleNamespace:
+    """The phrases of one language, each a format string."""
+    check_choice("lang", lang, sorted(path.stem for path in MESSAGES.glob("*.toml")))
+    return SimpleNamespace(**tomllib.loads((MESSAGES / f"{lang}.toml").read_text("utf-8"))["rules"])
 
 
 def nested_text(tree: Tree, lang: str) -> str:
-    check_choice("lang", lang, list(LANGUAGES))
-    words = LANGUAGES[lang]
-    lines = []
+    words, lines = words_in(lang), []
     for node, depth in tree.walk():
         if node:
             branch = tree.branches[node]
             form = words.first if node == tree.children[branch.parent][0] else words.second
-            lines.append("    " * (depth - 1) + form.format(phrase(branch.condition, words)))
+            lines.append("    " * (depth - 1) + form.format(phrase(branch.condition, lang)))
         if not tree.children[node]:
             verdict = (words.add if tree.is_boosted else words.predict).format(outcome(tree, node))
-            facts = support(tree, node, words)
+            facts = support(tree, node, lang)
             lines.append(
                 "    " * depth + (words.aside.format(verdict, facts) if facts else verdict)
             )
     return "\n".join(lines + _refusals(tree, words))
 
 
-def phrase(condition: Condition, words: Words = ENGLISH) -> str:
+def phrase(condition: Condition, lang: str = "en") -> str:
     """For example `2.45 < petal length <= 4.95`, or `season in {spring, fall} or missing`."""
-    name, condition = name_of(condition.feature), _in_sight(condition)
+    name, condition, words = name_of(condition.feature), _in_sight(condition), words_in(lang)
     if condition.takes_none:
         return words.missing.format(name) if condition.missing else words.never
     if condition.takes_all:
@@ -121,7 +58,7 @@ def rule_text(conditions: list[Condition]) -> tuple[str, str]:
     """The conditions joined by "and", and the columns among them that may be missing instead."""
     present = [without_missing(condition) for condition in conditions]
     if any(condition.takes_none and not condition.missing for condition in present):
-        return ENGLISH.never, ""
+        return words_in("en").never, ""
     phrases = [
         f"({phrase(condition)})" if len(getattr(condition, "ranges", ())) > 1 else phrase(condition)
         for condition in present
@@ -150,10 +87,11 @@ def outcome(tree: Tree, node: int) -> str:
     return ", ".join(_amount(value) for value in tree.values[node])
 
 
-def support(tree: Tree, node: int, words: Words = ENGLISH) -> str:
+def support(tree: Tree, node: int, lang: str = "en") -> str:
     """For example `48 rows: 47 versicolor, 1 virginica`."""
     if tree.rows is None:
         return ""
+    words = words_in(lang)
     rows = words.row if tree.rows[node] == 1 else words.rows.format(tree.rows[node])
     if tree.classes is None:
         return rows
@@ -201,7 +139,7 @@ def _between(name: str, low: Cut, high: Cut) -> str:
     return f"{start}{name} {'<=' if high.shown_is_below else '<'} {high.shown}"
 
 
-def _refusals(tree: Tree, words: Words) -> list[str]:
+def _refusals(tree: Tree, words: SimpleNamespace) -> list[str]:
     refusals = {
         words.no_missing: [c.feature for c in tree.refusals if c.missing],
         words.no_unseen: [c.feature for c in tree.refusals if not c.takes_none],
@@ -211,3 +149,21 @@ def _refusals(tree: Tree, words: Words) -> list[str]:
         for form, names in refusals.items()
         if names
     ]
+
+
+def as_dot(tree: Tree) -> str:
+    lines = ["digraph tree {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
+    for node, _ in tree.walk():
+        if tree.children[node]:
+            heading = name_of(tree.branches[tree.children[node][0]].condition.feature)
+        else:
+            heading = outcome(tree, node)
+        lines.append(f"  {node} [label={_label(heading, support(tree, node))}];")
+        if node:
+            branch = tree.branches[node]
+            lines.append(f"  {branch.parent} -> {node} [label={_label(phrase(branch.condition))}];")
+    return "\n".join([*lines, "}"])
+
+
+def _label(*lines: str) -> str:
+    return '"' + "\\n".join(line.translate(ESCAPES) for line in lines if line) + '"'

@@ -1,16 +1,17 @@
 """The one flat form that every tree library is read into."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.pipeline_steps import Lookup, RefusedValue, cast
 
 LEAF = -1
 NUMERIC = -1
 _WALKS_AT_ONCE = 100_000
-
-Link = Literal["identity", "logistic", "softmax", "exp", "signed_square"]
 
 
 class UnsupportedTrees(ValueError):
@@ -22,8 +23,7 @@ class Ensemble:
     """All nodes of all trees, end to end.
 
     The margin of a row is `bias` plus the value of its leaf in each tree. Forests' averaging,
-    learning rates and dart's weights are already in the values. The model's output is
-    `link(link_scale * margin)`.
+    learning rates and dart's weights are already in the values. The `Model` knows the link.
 
     At a numeric split, a row goes left when `x <= threshold` in float64. At a categorical split
     `x` is a code, and the row goes left when `category_left[category_start + x]`. At either, NaN
@@ -31,9 +31,8 @@ class Ensemble:
     `category_start`, `value` and `cover` mean anything.
 
     Margin columns: a regressor has one for each output. A classifying tree or forest has one
-    probability for each class (identity link). A boosted binary classifier has one margin, for
-    the second class (logistic). A boosted multiclass model has one for each class (softmax, or
-    logistic if it was fitted one against all).
+    probability for each class. A boosted classifier has one margin for the second of two
+    classes, or one for each of more.
     """
 
     roots: np.ndarray  # int32 (trees + 1): tree t is nodes roots[t] to roots[t + 1], root first
@@ -48,8 +47,7 @@ class Ensemble:
     value: np.ndarray  # float64 (nodes, columns that one tree adds to); only leaves count
     cover: np.ndarray  # float64 (nodes): training weight; only leaves count
     bias: np.ndarray  # float64 (margin columns)
-    link: Link = "identity"
-    link_scale: float = 1.0
+    splits_at_values: bool = False  # whether a threshold is a training value, not between two
     # For looking at one tree. Each has an array for each tree, which may be the model's own memory.
     own_value: Sequence[np.ndarray] | None = None  # before averaging; None if trees are boosted
     count: Sequence[np.ndarray] | None = None  # training rows at the leaves, where recorded
@@ -79,12 +77,8 @@ class Ensemble:
             if (done := feature == LEAF).any():
                 ends[walking[done]] = nodes[done]
                 on = np.flatnonzero(~done)
-                walking, nodes, row_start, feature = (
-                    walking[on],
-                    nodes[on],
-                    row_start[on],
-                    feature[on],
-                )
+                walking, nodes = walking[on], nodes[on]
+                row_start, feature = row_start[on], feature[on]
             left = self.goes_left(nodes, cells[row_start + feature])
             nodes = np.where(left, self.left[nodes], self.right[nodes]).astype(np.intp)
         return ends.reshape(len(encoded), self.n_trees)
@@ -100,14 +94,75 @@ class Ensemble:
                 margin[start : start + step, first : first + values.shape[2]] += added
         return margin
 
-    def apply_link(self, margin: np.ndarray) -> np.ndarray:
-        """The model's output for margins whose last axis is the margin columns."""
-        scaled = self.link_scale * margin
-        if self.link == "logistic":
-            return 1 / (1 + np.exp(np.minimum(-scaled, 700)))
-        if self.link == "softmax":
-            odds = np.exp(scaled - scaled.max(axis=-1, keepdims=True))
-            return odds / odds.sum(axis=-1, keepdims=True)
-        if self.link == "exp":
-            return np.exp(scaled)
-        return scaled * np.abs(scaled) if self.link == "signed_square" else scaled
+
+@dataclass(frozen=True)
+class Feature:
+    """How a library turns one of its inputs into a column of the encoded matrix, which splits test.
+
+    By default, numbers are taken as they are.
+    With `levels`, the value `levels[i]` has code i, and any other has code `unseen`: NaN if it
+    counts as missing, `len(levels)` if it is a level of its own, or None if it is refused.
+    Splits on codes may be numeric too, as for LightGBM's ordered categories.
+    """
+
+    levels: Sequence[Any] | None = None
+    unseen: float | None = np.nan
+    key: Callable[[np.ndarray], np.ndarray] | None = None  # what `levels` holds for given values
+    hashed: bool = False  # whether `levels` are hashes, which mean nothing to a reader
+    is_pandas_category: bool = False  # whether `levels` must come as a category column
+    as_missing: tuple[tuple[float, float], ...] = ()  # closed ranges that count as missing
+    takes_missing: bool = True
+    largest: float = np.inf  # any greater magnitude is refused
+
+    @property
+    def n_codes(self) -> int:
+        """How many entries a categorical split on this column has in `category_left`."""
+        return 0 if self.levels is None else len(self.levels) + (self.unseen == len(self.levels))
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        """The float64 values or codes, with NaN for whatever the library treats as missing."""
+        if not self.takes_missing and pd.isna(values).any():
+            raise RefusedValue("the model takes no missing values here")
+        if self.key is not None:
+            return self._codes(self.key(self._hide(values) if self.as_missing else values))
+        numbers = self._hide(values if self.levels is None else self._codes(values))
+        if self.largest < np.inf and (np.abs(numbers) > self.largest).any():
+            raise RefusedValue("the model takes no infinite values, nor any beyond float32")
+        return numbers
+
+    def _hide(self, values: np.ndarray) -> np.ndarray:
+        numbers = cast(values, np.float64)
+        for low, high in self.as_missing:
+            numbers[(low <= numbers) & (numbers <= high)] = np.nan
+        return numbers
+
+    def _codes(self, values: np.ndarray) -> np.ndarray:
+        assert self.levels is not None
+        levels = np.fromiter([*self.levels, np.nan], dtype=object)
+        codes = np.append(np.arange(len(self.levels)), np.nan)
+        return Lookup(levels, codes, self.unseen, None not in self.levels).apply(values)
+
+
+class Outline(NamedTuple):
+    """The rough size and speed of a tree model, known without reading it."""
+
+    trees: int
+    depth: float  # of a typical leaf
+    leaves: float  # in a typical tree
+    ns_to_step: float = 4  # for a row to pass one level of one tree, in the model's own predict
+    ns_to_read: float = 25  # for the reader to read one node
+    is_symmetric: bool = False
+
+
+def fill_means(
+    feature: np.ndarray, left: np.ndarray, right: np.ndarray, value: np.ndarray, cover: np.ndarray
+) -> None:
+    """Give each split the mean `value` of the leaves below it. This also compiles as a kernel."""
+    for node in range(len(feature) - 1, -1, -1):
+        if feature[node] != LEAF:
+            first, second = left[node], right[node]
+            cover[node] = cover[first] + cover[second]
+            # CatBoost has whole branches that no training row reached.
+            share = cover[first] / cover[node] if cover[node] > 0 else 0.5
+            for k in range(value.shape[1]):
+                value[node, k] = share * value[first, k] + (1 - share) * value[second, k]

@@ -28,7 +28,7 @@ def test_importing_and_a_small_job_load_no_heavy_library():
 
 def test_a_later_process_finds_the_kernel_on_disk(tmp_path):
     code = f"""{FIT}
-from interp_lib.engines.kernels.leaf_bits import add_trees
+from interp_lib.engines.kernels.small_trees import add_trees
 from interp_lib.engines.threads import is_on_disk
 print(is_on_disk(add_trees))
 il.ale(model.set_params(max_depth=2).fit(X, y), X, "temp", engine="trees")

@@ -18,12 +18,12 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import interp_lib as il
-from interp_lib.engines import encoded as encoded_table
 from interp_lib.engines import tree_grids, tree_shuffles, trees
-from interp_lib.engines.out_of_bag import OutOfBagEngine
 from interp_lib.engines.predict import PredictEngine
 from interp_lib.engines.trees import TreeEngine
-from interp_lib.inputs.job import prepare
+from interp_lib.models.tables import prepare
+from interp_lib.trees import tree_model
+from tests.promises import loops
 from tests.promises.zoo import QUIET_CATBOOST
 
 NUMBERS = ["smooth", "gappy", "whole", "constant"]
@@ -89,9 +89,10 @@ def test_both_engines_answer_every_question_alike(family, seed, monkeypatch):
         monkeypatch.setattr(tree_grids, "TASK_NODES", 20)
         monkeypatch.setattr(tree_shuffles, "BLOCK_CELLS", 5000)
         monkeypatch.setattr(trees, "SHUFFLED_NUMBERS", 2000)
-    job = prepare(
+    predictor, table = prepare(
         model,
         X,
+        target=None,
         response="raw" if seed > 3 and family != "forest" else "probability",
         sample_weight=rng.integers(0, 4, len(X)) if seed in (0, 1, 5) else None,
     )
@@ -110,14 +111,15 @@ def test_both_engines_answer_every_question_alike(family, seed, monkeypatch):
         "averages_at_rows": [([["few"], ["whole"], ["whole", "few"]],)],
         "curves": [(first, drawn(first, 66))],
         "outputs": [({first: drawn(first, len(X))},)],
-        "shuffled": [(shuffles, len(shuffles))],
+        "shuffled": [(shuffles, len(shuffles), None)],
     }
-    ours, plain = TreeEngine(job, {}), PredictEngine(job)
+    ours, plain = TreeEngine(predictor, table, {}, None, seed < 3), PredictEngine(predictor)
+    tolerance = 1e-5 if family == "XGBoost" else 1e-9
     for question, askings in questions.items():
         for arguments in askings:
-            answers = [getattr(engine, question)(*arguments) for engine in (ours, plain)]
+            answers = [getattr(engine, question)(table, *arguments) for engine in (ours, plain)]
             for actual, expected in zip(*answers, strict=True):
-                assert np.abs(actual - expected).max() <= ours.trees.tolerance, question
+                assert np.abs(actual - expected).max() <= tolerance, question
 
 
 @pytest.fixture(scope="module")
@@ -141,13 +143,27 @@ def test_a_grid_of_thousands_of_points_is_exact(forest, numbers):
 
 
 def test_out_of_bag_outputs_are_the_same_from_the_trees(forest, numbers):
-    job, rng = prepare(forest, numbers[0]), np.random.default_rng(0)
-    left_out = rng.random((20, job.table.n_rows)) < 0.1
-    shuffles = [(names, rng.permutation(job.table.n_rows)) for names in ([], NUMBERS[:2])]
-    plain = OutOfBagEngine(job, left_out, passes=0)
-    assert plain.name == "predict"
-    ours = TreeEngine(job, {}).shuffled(shuffles, 2, counted=left_out)
-    np.testing.assert_allclose(list(ours), list(plain.shuffled(shuffles, 2)), rtol=0, atol=1e-9)
+    predictor, table = prepare(forest, numbers[0], None, "probability", None)
+    rng = np.random.default_rng(0)
+    left_out = rng.random((20, table.n_rows)) < 0.1
+    shuffles = [(names, rng.permutation(table.n_rows)) for names in ([], NUMBERS[:2])]
+    ours, plain = (
+        list(engine.shuffled(table, shuffles, 2, left_out))
+        for engine in (
+            TreeEngine(predictor, table, {}, None, False),
+            PredictEngine(predictor),
+        )
+    )
+    np.testing.assert_allclose(ours, plain, rtol=0, atol=1e-9)
+
+
+def test_one_engine_answers_for_other_rows_and_weights(forest, numbers):
+    predictor, table = prepare(forest, numbers[0], None, "probability", None)
+    part, grid = table.take(np.arange(5, 30)), {"whole": pd.Series([0, 4])}
+    part.weights = np.arange(25.0)
+    expected = loops.dependence(forest.predict, numbers[0][5:30], grid, part.weights)
+    for engine in (TreeEngine(predictor, table, {}, None, True), PredictEngine(predictor)):
+        np.testing.assert_allclose(engine.averages(part, [grid])[0][:, 0], expected)
 
 
 def test_long_columns_that_need_no_encoding_give_the_same_answers(forest, numbers, monkeypatch):
@@ -157,7 +173,7 @@ def test_long_columns_that_need_no_encoding_give_the_same_answers(forest, number
         return np.r_[importance.table["mean"], il.ice(forest, X, "whole", engine="trees").mean]
 
     copied = answers()
-    monkeypatch.setattr(encoded_table, "CHUNK_ROWS", 50)
+    monkeypatch.setattr(tree_model, "CHUNK_ROWS", 50)
     np.testing.assert_array_equal(answers(), copied)
 
 

@@ -150,5 +150,5 @@ def test_a_margin_is_not_passed_off_as_log_odds(titanic, encoded):
 
 def test_outcomes_that_are_not_the_classes_are_refused(titanic):
     X, y = titanic[0][["Age"]], titanic[1]
-    with pytest.raises(ValueError, match="classes 0, 1; got 'no', 'yes'"):
+    with pytest.raises(ValueError, match="'no', 'yes', but the model's classes are 0, 1"):
         il.linear_summary(unpenalised().fit(X, y), X, y.map({0: "no", 1: "yes"}))

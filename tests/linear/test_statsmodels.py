@@ -90,7 +90,7 @@ def test_rows_that_the_formula_dropped_are_not_counted_and_have_no_effects():
 def test_a_glm_of_booleans_says_which_class_it_explains(data):
     data["busy"] = data["busy"] == 1
     summary = il.linear_summary(FITS["binomial"](data), data)
-    assert summary.target == "busy[False]" and summary.table.loc["temp", "weight"] < 0
+    assert summary.target is False and summary.table.loc["temp", "weight"] < 0
 
 
 @pytest.mark.parametrize("with_constant", [False, True])

@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from interp_lib.plots import fonts, style, text
+from interp_lib.plots import style, text
 
 
 @pytest.fixture
@@ -23,11 +23,11 @@ def test_dollars_cjk_and_underscores_are_drawn_as_typed_without_a_warning(ax):
     ax.figure.savefig(io.BytesIO())
     assert [label.get_text() for label in legend.get_texts()] == names
     assert [label.get_text() for label in ax.get_xticklabels()] == names
-    assert fonts.BOXES not in ax.yaxis.label.get_fontfamily()
+    assert text.BOXES not in ax.yaxis.label.get_fontfamily()
 
 
 def test_without_a_font_a_figure_gives_one_hint(ax, monkeypatch):
-    monkeypatch.setattr(fonts, "_installed", frozenset)
+    monkeypatch.setattr(text, "_installed", frozenset)
     with pytest.warns(UserWarning, match="pip install noto-cjk-sans-otc") as caught:
         text.label(ax, x="年龄", y="価格", title="年龄")
     assert len(caught) == 1

@@ -21,7 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import interp_lib as il
-from interp_lib.engines import paths
+from interp_lib.engines.kernels import paths
 
 CATBOOST = {"cat_features": ("city",), "one_hot_max_size": 9, "allow_writing_files": False}
 

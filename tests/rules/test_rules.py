@@ -133,7 +133,7 @@ def test_a_row_and_a_table_can_come_in_any_form(iris):
     assert {len(rules.explain(form).table) for form in forms} == {6}
     unnamed = il.tree_rules(DecisionTreeClassifier(random_state=42).fit(X.to_numpy(), y))
     assert unnamed.explain(row).table["condition"][1] == "x[2] > 2.45"
-    with pytest.raises(ValueError, match="reads 'petal width', which the row lacks"):
+    with pytest.raises(ValueError, match="fitted on 'petal width', which the row lacks"):
         rules.explain(row.drop("petal width"))
 
 

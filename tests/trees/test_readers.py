@@ -17,11 +17,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from interp_lib.inputs.columns import table_for
-from interp_lib.inputs.job import prepare
+from interp_lib.models.adapters import as_model
+from interp_lib.models.tables import prepare
 from interp_lib.trees.ensemble import LEAF, NUMERIC, UnsupportedTrees
-from interp_lib.trees.model import describe, read_trees, split_gains
-from interp_lib.trees.safety import read_checked
+from interp_lib.trees.tree_model import outline_of, reader_of
+from tests.trees.reading import margins, read_checked, read_trees, tolerance
 
 SPECIAL = [0.0, -0.0, 1e-35, -1e-35, 1e-45, -1e-46, -0.5, -1, 0.5, 1.5, 3, 41, 1e9, -1e30]
 
@@ -74,13 +74,12 @@ def assert_agrees(model, X, *, missing=True, unseen=True, raw=True, rows=None):
     trees = read_trees(model, rows)
     assert_well_formed(trees)
     for response in ["probability", "raw"][: 1 + raw]:
-        job = prepare(model, rows, response=response)
-        encoded = trees.encode_all(job.table.column(name) for name in job.table.features)
-        found = trees.outputs(trees.ensemble.margin(encoded), job.model)
-        expected = job.model.outputs(job.table.native())
-        np.testing.assert_allclose(found, expected, rtol=trees.tolerance, atol=trees.tolerance)
-    read_checked(model, table_for(model, X))
-    assert describe(model).trees >= trees.ensemble.n_trees
+        predictor, table = prepare(model, rows, None, response, None)
+        found = predictor.from_margins(margins(trees, table))
+        expected = predictor.outputs(table.native())
+        np.testing.assert_allclose(found, expected, rtol=tolerance(model), atol=tolerance(model))
+    read_checked(model, X)
+    assert outline_of(as_model(model)).trees >= trees.ensemble.n_trees
     return trees
 
 
@@ -370,6 +369,8 @@ def test_the_one_column_that_matters_has_most_of_the_gain(zoo, model):
     X = zoo.table()
     if isinstance(model, sk.HistGradientBoostingRegressor):
         model = clone(model).set_params(categorical_features=["codes"])
-    gains = split_gains(clone(model).fit(X, X["sign"]))
+    read = as_model(clone(model).fit(X, X["sign"]))
+    with reader_of(read) as reader:
+        gains = reader.gains(read.estimator).mean(axis=0)
     assert len(gains) == 5
     assert gains[2] > gains.sum() / 2

@@ -1,4 +1,4 @@
-"""An `Ensemble` as the kernels take it."""
+"""An `Ensemble`, and a block of rows with its variants, as the kernels take them."""
 
 from typing import NamedTuple
 
@@ -56,3 +56,15 @@ def _greatest_depth(nodes: Nodes, start: int, stop: int, depths: np.ndarray) -> 
         depths[(nodes.left[node] if is_split else stop) - start] = depth + 1
         depths[(nodes.right[node] if is_split else stop) - start] = depth + 1
     return deepest
+
+
+class Variants(NamedTuple):
+    """A block of rows with variants of it, such as shuffles. Variant 0 is the rows as they are.
+
+    Kernels add the trees to `margins[0]`, and each other variant's change from that to
+    `margins[variant]`, so a change that no tree notices is exactly 0.
+    """
+
+    values: np.ndarray  # (encoded columns and then their replacements, rows)
+    line_of: np.ndarray  # (variants, columns): the line of `values` that a variant reads
+    margins: np.ndarray  # (variants, margin columns, rows)

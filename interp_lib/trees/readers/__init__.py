@@ -1,11 +1,11 @@
-"""One reader for each tree library, listed in `interp_lib.trees.model.READERS`.
+"""One reader for each tree library. A `Model` names its own, as `tree_reader`.
 
-A reader has four functions:
+A reader has three functions:
 
-- `is_fitted(estimator)`.
-- `read(traced)`: the Ensemble, and a Feature for each input of the estimator.
-- `outline(estimator)`: the number of trees, and their rough depth and leaves, without reading.
-- `gains(estimator)`: the library's own importance of each input.
+- `read(estimator, traced)`: the Ensemble, and a Feature for each input of the estimator.
+- `outline(estimator)`: its rough size and speed, without reading it.
+- `gains(estimator)`: the library's own importance of each input, as (trees or 1, inputs).
+  `GAIN` says what that measures.
 
 Reading is part of every call, so no reader loops over nodes in Python.
 """

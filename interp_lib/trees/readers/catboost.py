@@ -4,13 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from interp_lib.inputs.pipeline import Traced
-from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
-from interp_lib.trees.feature import Feature
+from interp_lib.models.pipeline import Traced
+from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
 from interp_lib.trees.readers.catboost_hash import category_hashes
-from interp_lib.trees.readers.common import category_sets, float32_threshold, starts
+from interp_lib.trees.readers.common import (
+    LARGEST_FLOAT32,
+    category_sets,
+    float32_threshold,
+    starts,
+)
 from interp_lib.trees.readers.flatbuffer import Record
 
+GAIN = "change in predictions"
 # Field numbers in CatBoost's schema: of the model, of its trees, and of their features.
 _TREES = 1
 _WIDTH, _SPLITS, _SIZES = 0, 1, 2
@@ -21,21 +26,16 @@ _CATEGORY_RANK, _CATEGORY_COLUMN, _HASHES = 0, 1, 1
 _NAN_GOES_RIGHT = 2
 
 
-def is_fitted(model: Any) -> bool:
-    return model.is_fitted()
-
-
-def outline(model: Any) -> tuple[int, float, float]:
+def outline(model: Any) -> Outline:
     leaves = float(model.get_tree_leaf_counts().mean())
-    return model.tree_count_, np.log2(leaves), leaves
+    return Outline(model.tree_count_, np.log2(leaves), leaves, ns_to_step=0.1, is_symmetric=True)
 
 
 def gains(model: Any) -> np.ndarray:
-    return model.get_feature_importance(type="PredictionValuesChange", thread_count=1)
+    return model.get_feature_importance(type="PredictionValuesChange", thread_count=1)[None]
 
 
-def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    model = traced.estimator
+def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     if model.get_text_feature_indices() or model.get_embedding_feature_indices():
         raise UnsupportedTrees("CatBoost's text and embedding features are not read.")
     data = bytes(model._serialize_model())
@@ -67,21 +67,7 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
         value=(scale * values).reshape(-1, width).take(leaf, axis=0),
         cover=weights[leaf] if len(weights) else np.ones(len(leaf)),
         bias=np.zeros(width) + bias,
-        link=_link(model),
     ), features
-
-
-def _link(model: Any) -> Link:
-    loss = model.get_all_params().get("loss_function", "").partition(":")[0]
-    if loss in ("Logloss", "CrossEntropy", "Focal", "MultiClassOneVsAll", "MultiLogloss"):
-        return "logistic"
-    if loss == "MultiClass":
-        return "softmax"
-    if loss in ("RMSEWithUncertainty", "MultiCrossEntropy"):
-        raise UnsupportedTrees(f"CatBoost's loss {loss!r} is not read.")
-    # Only the regressor's predict undoes the logarithm; that of the base class does not.
-    regressor = any(base.__name__ == "CatBoostRegressor" for base in type(model).__mro__)
-    return "exp" if regressor and loss in ("Poisson", "Tweedie") else "identity"
 
 
 def _lay_out_symmetric(trees: Record, width: int) -> tuple[np.ndarray, ...]:
@@ -128,12 +114,12 @@ def _lay_out_uneven(trees: Record, width: int) -> tuple[np.ndarray, ...]:
 def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.ndarray]]:
     """The numbered tests that the trees share: borders, one-hot levels, and last a leaf's."""
     features = [Feature()] * n_columns
-    columns, borders, missing_left = [], [], []
+    columns, borders, nan_values = [], [], []
     for number in trees.records(_NUMBERS):
         columns.append(number.number(_NUMBER_COLUMN, "<i", -1))
         borders.append(number.array(_BORDERS, "<f4"))
         goes_right = number.number(_NAN_TREATMENT, "<b") == _NAN_GOES_RIGHT
-        missing_left.append(not (number.number(_HAS_NAN, "<?") and goes_right))
+        nan_values.append(np.inf if number.number(_HAS_NAN, "<?") and goes_right else -np.inf)
     n_borders = sum(map(len, borders))
 
     column_of = {}
@@ -147,7 +133,7 @@ def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.n
         columns.append(column_of[one_hot.number(_CATEGORY_RANK, "<i", -1)])
         features[columns[-1]] = _hashed(hashes.tolist())
         borders.append(np.zeros(len(hashes), dtype=np.float32))
-        missing_left.append(True)
+        nan_values.append(-np.inf)
         codes += range(len(hashes))
 
     counts = [*map(len, borders), 1]
@@ -157,10 +143,13 @@ def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.n
     start, left = category_sets(
         feature, features, n_borders + owner, members, members_go_left=False
     )
+    border = np.concatenate([*borders, [0.0]])
+    # Every number below the range of float32 is minus infinity to CatBoost.
+    lowest = np.nextafter(-LARGEST_FLOAT32, -np.inf)
     return features, {
         "feature": feature,
-        "threshold": float32_threshold(np.concatenate([*borders, [0.0]])),
-        "missing_left": np.repeat([*missing_left, True], counts),
+        "threshold": np.maximum(float32_threshold(border), lowest),
+        "missing_left": np.repeat([*nan_values, -np.inf], counts) <= border,
         "category_start": start,
         "category_left": left,
     }

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from interp_lib.trees.ensemble import NUMERIC
-from interp_lib.trees.feature import Feature
+from interp_lib.trees.ensemble import NUMERIC, Feature
 
 _SPARE_BITS = 29  # float64 has this many more mantissa bits than float32
 _SMALLEST_NORMAL, _SMALLEST = 2.0**-126, 2.0**-149
@@ -81,13 +80,16 @@ def category_sets(
     return category_start, category_left
 
 
-def compact_codes(feature: np.ndarray, numbers: np.ndarray, levels: dict) -> np.ndarray:
-    """Turn the category numbers of some features into positions among their sorted `levels`.
+def compact_codes(
+    features: Sequence[Feature], tested: np.ndarray, numbers: np.ndarray
+) -> np.ndarray:
+    """Turn the category numbers of the `tested` columns into positions among their sorted levels.
 
     Without this, one postcode among the categories would cost 100,000 entries at every split.
     """
     codes = numbers.copy()
-    for column, known in levels.items():
-        own = feature == column
-        codes[own] = np.searchsorted(known, numbers[own])
+    for column, feature in enumerate(features):
+        if feature.key is not None:
+            own = tested == column
+            codes[own] = np.searchsorted(np.asarray(feature.levels), numbers[own])
     return codes

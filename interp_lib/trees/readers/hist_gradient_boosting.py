@@ -4,40 +4,27 @@ from typing import Any
 
 import numpy as np
 
-from interp_lib.inputs.pipeline import Traced
-from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
-from interp_lib.trees.feature import Feature
+from interp_lib.models.pipeline import Traced
+from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline
 from interp_lib.trees.readers.common import category_sets, set_bits, starts
 from interp_lib.trees.readers.scikit_learn import coded_features
 
-_LINKS: dict[str, Link] = {
-    "IdentityLink": "identity",
-    "LogLink": "exp",
-    "LogitLink": "logistic",
-    "MultinomialLogit": "softmax",
-}
+GAIN = "decrease in impurity"
 
 
-def is_fitted(model: Any) -> bool:
-    return hasattr(model, "_predictors")
-
-
-def outline(model: Any) -> tuple[int, float, float]:
+def outline(model: Any) -> Outline:
     leaves = (len(model._predictors[0][0].nodes) + 1) / 2
-    return model.n_iter_ * model.n_trees_per_iteration_, 1.4 * np.log2(leaves), leaves
+    return Outline(model.n_iter_ * model.n_trees_per_iteration_, 1.4 * np.log2(leaves), leaves)
 
 
 def gains(model: Any) -> np.ndarray:
     nodes = _nodes(_trees(model))
     splits = nodes[nodes["is_leaf"] == 0]
-    return np.bincount(_columns(model)[splits["feature_idx"]], splits["gain"], model.n_features_in_)
+    columns = _columns(model)[splits["feature_idx"]]
+    return np.bincount(columns, splits["gain"], model.n_features_in_)[None]
 
 
-def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    model = traced.estimator
-    link = type(model._loss.link).__name__
-    if link not in _LINKS:
-        raise UnsupportedTrees(f"HistGradientBoosting with the link {link} is not read.")
+def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     features = [Feature()] * model.n_features_in_
     if model.is_categorical_ is not None:
         encoder = model._preprocessor.named_transformers_["encoder"]
@@ -67,11 +54,34 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
         left=nodes["left"].astype(np.int32) + root,
         right=nodes["right"].astype(np.int32) + root,
         value=nodes["value"].reshape(-1, 1).copy(),
-        cover=nodes["count"].astype(float),
+        cover=_cover(model, nodes, root),
         bias=model._baseline_prediction.ravel().astype(float),
-        link=_LINKS[link],
         count=[tree.nodes["count"] for tree in trees],
     ), features
+
+
+def _cover(model: Any, nodes: np.ndarray, root: np.ndarray) -> np.ndarray:
+    """Nodes record their rows, not their weight. For squared error, the weight can be worked out.
+
+    A node's value is -G / (H + l2), where H is its weight and G adds over its children. With the
+    gain of a split, that makes two equations for the weights of its two children.
+    """
+    cover = nodes["count"].astype(float)
+    if (
+        model.loss != "squared_error"
+        or model._loss.constant_hessian
+        or model.monotonic_cst is not None
+    ):
+        return cover
+    splits, l2 = np.flatnonzero(nodes["is_leaf"] == 0), model.l2_regularization
+    values = nodes["value"] / np.where(nodes["is_leaf"], model.learning_rate, 1)
+    children = np.array([nodes["left"], nodes["right"]])[:, splits] + root[splits]
+    own, steps = values[splits], values[children] - values[splits]
+    numerator = nodes["gain"][splits] + l2 * own * (own + steps[::-1])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        weights = numerator / (steps * (steps - steps[::-1])) - l2
+    cover[children] = np.nan_to_num(weights, posinf=0, neginf=0).clip(min=0)
+    return cover
 
 
 def _trees(model: Any) -> list[Any]:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline import Traced
 from interp_lib.inputs.pipeline_steps import cast
-from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
-from interp_lib.trees.feature import Feature
+from interp_lib.models.lightgbm import booster_of
+from interp_lib.models.pipeline import Traced
+from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
 from interp_lib.trees.readers.common import (
     by_tree,
     category_sets,
@@ -23,26 +23,19 @@ from interp_lib.trees.readers.common import (
 _ZERO = float(np.float32(1e-35))  # LightGBM reads any value up to this size as 0
 _CATEGORICAL, _DEFAULT_LEFT = 1, 2  # bits of decision_type; the next two are the missing type
 _NO_MISSING, _ZERO_IS_MISSING, _NAN_IS_MISSING = range(3)
-_OBJECTIVES: dict[Link, str] = {
-    "identity": "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom",
-    "exp": "poisson gamma tweedie",
-    "logistic": "binary multiclassova cross_entropy",
-    "softmax": "multiclass",
-}
+GAIN = "gain of all splits"
+# With these, the sum of a leaf's second derivatives is the sum of its rows' weights.
+_WEIGHTED = ("regression", "regression_l1", "huber", "quantile")
 
 
-def is_fitted(model: Any) -> bool:
-    return not hasattr(model, "fit") or model.__sklearn_is_fitted__()
-
-
-def outline(model: Any) -> tuple[int, float, float]:
-    booster = _booster(model)
+def outline(model: Any) -> Outline:
+    booster = booster_of(model)
     leaves = booster.params.get("num_leaves") or 31
-    return booster.num_trees(), 1.4 * np.log2(leaves), leaves
+    return Outline(booster.num_trees(), 1.4 * np.log2(leaves), leaves, ns_to_read=600)
 
 
 def gains(model: Any) -> np.ndarray:
-    return _booster(model).feature_importance("gain")
+    return booster_of(model).feature_importance("gain")[None]
 
 
 class _Text:
@@ -61,14 +54,11 @@ class _Text:
         at, prefix = self.line_of.get(key, 0), f"{key}="
         lines = [tree[at][len(prefix) :] for tree in self.trees if tree[at].startswith(prefix)]
         joined = " ".join(lines).strip()
-        # Parsing as long doubles is twice as quick, and 17 digits still give the same float64.
-        return np.fromstring(joined, np.longdouble if dtype is float else np.int64, sep=" ").astype(
-            dtype
-        )
+        return np.fromstring(joined, float if dtype is float else np.int64, sep=" ").astype(dtype)
 
 
-def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    model, booster = traced.estimator, _booster(traced.estimator)
+def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
+    booster = booster_of(model)
     text = _Text(booster.model_to_string())  # like predict, this stops at the best iteration
     if "leaf_const" in text.line_of:
         raise UnsupportedTrees("LightGBM with linear_tree has no constants in its leaves.")
@@ -97,15 +87,20 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
     categorical = (decision & _CATEGORICAL) > 0
     default_left = np.where(decision >> 2 == _NO_MISSING, threshold >= 0, decision & _DEFAULT_LEFT)
 
-    features = _features(traced, booster, text.header["feature_infos"].split())
+    coded, (owner, numbers) = np.flatnonzero(categorical), _category_members(text)
+    tested = feature[coded][owner]
+    features = _features(traced, booster, text.header["feature_infos"].split(), tested, numbers)
     _hide_zeros(features, feature[~categorical], decision[~categorical] >> 2)
-    start, goes_left = _categories(text, feature, features, np.flatnonzero(categorical))
+    members = owner, compact_codes(features, tested, numbers)
+    start, goes_left = category_sets(feature, features, coded, members, members_go_left=True)
 
     width = int(text.header["num_tree_per_iteration"])
     averaged = "average_output" in text.header
     value = spread(text.numbers("leaf_value", float), is_leaf)[:, None]
     count = spread(text.numbers("leaf_count"), is_leaf)
-    link, link_scale = _link(text.header.get("objective", "custom"))
+    is_weight = text.header.get("objective", "").partition(" ")[0] in _WEIGHTED
+    has_weights = is_weight and n_leaves.min() > 1  # a tree without a split records none
+    cover = spread(text.numbers("leaf_weight", float), is_leaf) if has_weights else count
     return Ensemble(
         roots=roots,
         tree_output=np.arange(len(n_leaves), dtype=np.int32) % width,
@@ -117,27 +112,11 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
         left=children("left_child"),
         right=children("right_child"),
         value=value * (width / len(n_leaves)) if averaged else value,
-        cover=count.astype(float),
+        cover=cover.astype(float),
         bias=np.zeros(width),
-        link=link,
-        link_scale=link_scale,
         own_value=by_tree(value, roots) if averaged else None,
         count=by_tree(count, roots),
     ), features
-
-
-def _booster(model: Any) -> Any:
-    return getattr(model, "booster_", model)
-
-
-def _link(objective: str) -> tuple[Link, float]:
-    name, *words = objective.split()
-    options = dict(word.partition(":")[::2] for word in words)
-    for link, names in _OBJECTIVES.items():
-        if name in names.split():
-            squared = link == "identity" and "sqrt" in options
-            return "signed_square" if squared else link, float(options.get("sigmoid", 1))
-    raise UnsupportedTrees(f"LightGBM's objective {name!r} is not read.")
 
 
 def _exact_threshold(threshold: np.ndarray, traced: Traced) -> np.ndarray:
@@ -151,16 +130,22 @@ def _exact_threshold(threshold: np.ndarray, traced: Traced) -> np.ndarray:
     return threshold
 
 
-def _features(traced: Traced, booster: Any, infos: list[str]) -> list[Feature]:
-    """`infos` has "[low:high]" for a number, "none" if unused, else the categories' numbers."""
+def _features(
+    traced: Traced, booster: Any, infos: list[str], tested: np.ndarray, numbers: np.ndarray
+) -> list[Feature]:
+    """`infos` has "[low:high]" for a number, "none" if unused, else the categories' numbers.
+
+    That is of the latest fit only. `numbers` are the members of all sets, `tested` their columns.
+    """
     features = [Feature()] * len(infos)
     for column, info in enumerate(infos):
-        if info[0] not in "[n":
-            numbers = sorted(int(number) for number in info.split(":") if int(number) >= 0)
-            features[column] = Feature(numbers, key=_category_number)
+        listed = np.array([] if info[0] in "[n" else info.split(":"), dtype=int)
+        if len(listed) or column in tested:
+            levels = np.union1d(listed[listed >= 0], numbers[tested == column])
+            features[column] = Feature(levels.tolist(), key=_category_number)
     if traced.frame and (saved := booster.pandas_categorical):
         for column, levels in zip(_category_columns(traced, infos, saved), saved, strict=True):
-            features[column] = Feature(levels)
+            features[column] = Feature(levels, is_pandas_category=True)
     return features
 
 
@@ -193,14 +178,11 @@ def _hide_zeros(features: list[Feature], feature: np.ndarray, missing_type: np.n
         features[column] = replace(features[column], as_missing=((-_ZERO, _ZERO),))
 
 
-def _categories(
-    text: _Text, feature: np.ndarray, features: list[Feature], splits: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _category_members(text: _Text) -> tuple[np.ndarray, np.ndarray]:
+    """For each member of a set, its split's rank among the categorical ones, and its number."""
     # Each tree's boundaries start again from 0, and its sets are in the order of its splits.
     sizes = np.diff(text.numbers("cat_boundaries"))
     first_bit = 32 * starts(sizes[sizes > 0]).astype(np.int64)
     bits = set_bits(text.numbers("cat_threshold", np.uint32))
     owner = np.searchsorted(first_bit, bits, side="right") - 1
-    numbered = {i: column.levels for i, column in enumerate(features) if column.key}
-    codes = compact_codes(feature[splits][owner], bits - first_bit[owner], numbered)
-    return category_sets(feature, features, splits, (owner, codes), members_go_left=True)
+    return owner, bits - first_bit[owner]

@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.tree import BaseDecisionTree
 from sklearn.utils import get_tags
 
-from interp_lib.inputs.pipeline import Traced
-from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble, Link, UnsupportedTrees
-from interp_lib.trees.feature import Feature
+from interp_lib.models.pipeline import Traced
+from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble, Feature, Outline, UnsupportedTrees
 from interp_lib.trees.readers.common import (
     LARGEST_FLOAT32,
     by_tree,
@@ -20,29 +18,29 @@ from interp_lib.trees.readers.common import (
     starts,
 )
 
+GAIN = "decrease in impurity"
 _BY_SET, _BY_HASH = 1, 2  # kinds of categorical split, from scikit-learn 1.10
 
 
-def is_fitted(model: Any) -> bool:
-    return hasattr(model, "tree_") or hasattr(model, "estimators_")
-
-
-def outline(model: Any) -> tuple[int, float, float]:
+def outline(model: Any) -> Outline:
     trees = _trees(model)
     leaves = (trees[0].node_count + 1) / 2
-    return len(trees), (np.log2(leaves) + trees[0].max_depth) / 2, leaves
+    return Outline(len(trees), (np.log2(leaves) + trees[0].max_depth) / 2, leaves)
 
 
 def gains(model: Any) -> np.ndarray:
-    if not hasattr(model, "estimators_features_"):
-        return model.feature_importances_
-    each = [tree.compute_feature_importances() for tree in _trees(model)]
-    columns = np.concatenate(model.estimators_features_)
-    return np.bincount(columns, np.concatenate(each), model.n_features_in_)
+    if hasattr(model, "estimators_features_"):
+        each = [tree.compute_feature_importances() for tree in _trees(model)]
+        columns = np.concatenate(model.estimators_features_)
+        return np.bincount(columns, np.concatenate(each), model.n_features_in_)[None]
+    grown = (
+        [tree for tree in _trees(model) if tree.max_depth] if hasattr(model, "bootstrap") else []
+    )
+    each = [tree.compute_feature_importances() for tree in grown]
+    return np.array(each or [model.feature_importances_])
 
 
-def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    model = traced.estimator
+def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     trees = _trees(model)
     if is_classifier(model) and trees[0].n_outputs > 1:
         raise UnsupportedTrees("A classifier with several outputs has no single set of classes.")
@@ -55,14 +53,9 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
 
     bias = _initial_margin(model) if boosted else np.zeros(nodes["value"].shape[1])
     tree_output = np.arange(len(trees), dtype=np.int32) % (len(bias) if boosted else 1)
-    link: Link = "identity"
-    if boosted and is_classifier(model):
-        link = "logistic" if len(bias) == 1 else "softmax"
-    scale = 2.0 if boosted and model.loss == "exponential" else 1.0
     if boosted:
         nodes["own_value"] = None
-    ensemble = Ensemble(**nodes, tree_output=tree_output, bias=bias, link=link, link_scale=scale)
-    return ensemble, features
+    return Ensemble(**nodes, tree_output=tree_output, bias=bias), features
 
 
 def coded_features(features: list[Feature], is_categorical: Any, encoder: Any) -> list[Feature]:
@@ -76,8 +69,6 @@ def coded_features(features: list[Feature], is_categorical: Any, encoder: Any) -
 def _trees(model: Any) -> list[Any]:
     members = getattr(model, "estimators_", [model])
     members = members.ravel() if isinstance(members, np.ndarray) else members
-    if not isinstance(members[0], BaseDecisionTree):
-        raise UnsupportedTrees(f"Expected bagged trees, but got {type(members[0]).__name__}.")
     return [member.tree_ for member in members]
 
 

@@ -1,16 +1,15 @@
 """XGBoost, from the binary JSON that it saves."""
 
-import json
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline import Traced
 from interp_lib.inputs.pipeline_steps import cast
-from interp_lib.trees.ensemble import LEAF, Ensemble, Link, UnsupportedTrees
-from interp_lib.trees.feature import Feature
+from interp_lib.models.pipeline import Traced
+from interp_lib.models.xgboost import IS_SINCE_3_4, OBJECTIVES, booster_of, settings_of
+from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
 from interp_lib.trees.readers import ubjson
 from interp_lib.trees.readers.common import (
     LARGEST_FLOAT32,
@@ -21,42 +20,30 @@ from interp_lib.trees.readers.common import (
     starts,
 )
 
-_OBJECTIVES: dict[Link, str] = {
-    "identity": "reg:squarederror reg:squaredlogerror reg:pseudohubererror reg:absoluteerror "
-    "reg:quantileerror rank:pairwise rank:ndcg rank:map",
-    "exp": "count:poisson reg:gamma reg:tweedie survival:cox survival:aft",
-    "logistic": "binary:logistic binary:logitraw reg:logistic",
-    "softmax": "multi:softprob multi:softmax",
-}
+GAIN = "gain of all splits"
 
 
-def is_fitted(model: Any) -> bool:
-    return not hasattr(model, "fit") or model.__sklearn_is_fitted__()
-
-
-def outline(model: Any) -> tuple[int, float, float]:
-    learner = json.loads(_booster(model).save_config())["learner"]
-    forest = learner["gradient_booster"].get("gbtree", learner["gradient_booster"])
-    if "gbtree_model_param" not in forest:
-        raise UnsupportedTrees(f"XGBoost's {forest['name']} has no trees.")
-    settings = forest["tree_train_param"]
+def outline(model: Any) -> Outline:
+    outer = settings_of(model)["gradient_booster"]
+    if "tree_train_param" not in (forest := outer.get("gbtree", outer)):
+        raise UnsupportedTrees(f"XGBoost's {outer['name']} has no trees.")
+    settings, count = forest["tree_train_param"], int(forest["gbtree_model_param"]["num_trees"])
     leaves = int(settings["max_leaves"]) or min(2 ** (int(settings["max_depth"]) or 10), 1024)
-    return int(forest["gbtree_model_param"]["num_trees"]), np.log2(leaves), leaves
+    return Outline(count, np.log2(leaves), leaves, ns_to_step=1.3, ns_to_read=300)
 
 
 def gains(model: Any) -> np.ndarray:
-    booster = _booster(model)
+    booster = booster_of(model)
     outline(model)  # refuses gblinear
     if (rounds := _rounds(model)) is not None:
         booster = booster[:rounds]
     gain = booster.get_score(importance_type="total_gain")
     names = booster.feature_names or [f"f{i}" for i in range(booster.num_features())]
-    return np.array([gain.get(name, 0.0) for name in names])
+    return np.array([[gain.get(name, 0.0) for name in names]])
 
 
-def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    model = traced.estimator
-    learner = ubjson.loads(bytes(_booster(model).save_raw("ubj")))["learner"]
+def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
+    learner = ubjson.loads(bytes(booster_of(model).save_raw("ubj")))["learner"]
     outer = learner["gradient_booster"]
     forest = outer.get("gbtree", outer)["model"]
     if not forest.get("trees"):
@@ -75,14 +62,12 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
         value = value * np.repeat(dart[: len(trees)], sizes)[:, None]
 
     splits, owner, numbers = _category_members(trees, roots, feature)
-    features = _features(traced, learner, forest, feature[splits][owner], numbers)
-    numbered = {i: column.levels for i, column in enumerate(features) if column.key}
-    members = owner, compact_codes(feature[splits][owner], numbers, numbered)
+    features = _features(model, traced, learner, feature[splits][owner], numbers)
+    members = owner, compact_codes(features, feature[splits][owner], numbers)
     start, goes_left = category_sets(feature, features, splits, members, members_go_left=False)
 
     left, right = left + root, right + root
     kept, moved = _in_use(roots, feature, left, right)
-    link, bias = _link_and_bias(learner)
     return Ensemble(
         roots=moved[roots],
         tree_output=np.array(forest["tree_info"][: len(trees)], dtype=np.int32),
@@ -95,19 +80,15 @@ def read(traced: Traced) -> tuple[Ensemble, list[Feature]]:
         right=moved[np.where(feature == LEAF, 0, right)[kept]],
         value=value[kept],
         cover=_joined(trees, "sum_hessian", float)[kept],
-        bias=bias,
-        link=link,
+        bias=_bias(learner),
+        splits_at_values=True,
     ), features
-
-
-def _booster(model: Any) -> Any:
-    return model.get_booster() if hasattr(model, "get_booster") else model
 
 
 def _rounds(model: Any) -> int | None:
     """The wrapper stops at the best iteration, while a bare booster uses all its trees."""
-    best = _booster(model).attr("best_iteration")
-    return None if best is None or model is _booster(model) else int(best) + 1
+    best = booster_of(model).attr("best_iteration")
+    return None if best is None or model is booster_of(model) else int(best) + 1
 
 
 def _joined(trees: list[dict], key: str, dtype: Any = np.int32) -> np.ndarray:
@@ -141,17 +122,15 @@ def _in_use(
     return kept, starts(kept)
 
 
-def _link_and_bias(learner: dict) -> tuple[Link, np.ndarray]:
+def _bias(learner: dict) -> np.ndarray:
+    """The base score is saved as a prediction, and XGBoost takes it to the margin in float32."""
     name, settings = learner["objective"]["name"], learner["learner_model_param"]
-    link = next((link for link, names in _OBJECTIVES.items() if name in names.split()), None)
-    if link is None:
-        raise UnsupportedTrees(f"XGBoost's objective {name!r} is not read.")
+    link = next((link for (link, _), names in OBJECTIVES.items() if name in names.split()), None)
+    base = np.array(settings["base_score"].strip("[]").split(","), dtype=np.float32)
+    if link == "logistic":
+        base = -np.log(1 / np.clip(base, 1e-6, 1 - 1e-6) - 1)
     width = max(int(settings["num_class"]), int(settings["num_target"]))
-    base = np.array(settings["base_score"].strip("[]").split(","), dtype=np.float32).astype(float)
-    if link == "logistic" and name != "binary:logitraw":
-        base = np.clip(base, 1e-6, 1 - 1e-6)
-        base = np.log(base / (1 - base))
-    return link, np.zeros(width) + (np.log(base) if link == "exp" else base)
+    return np.zeros(width) + (np.log(base) if link == "exp" else base)
 
 
 def _category_members(
@@ -166,12 +145,13 @@ def _category_members(
 
 
 def _features(
-    traced: Traced, learner: dict, forest: dict, tested: np.ndarray, numbers: np.ndarray
+    model: Any, traced: Traced, learner: dict, tested: np.ndarray, numbers: np.ndarray
 ) -> list[Feature]:
     """`numbers` are the members of all the splits' sets, and `tested` their columns."""
-    hidden = _as_missing(traced)
+    hidden, outer = _as_missing(model, traced), learner["gradient_booster"]
+    forest = outer.get("gbtree", outer)["model"]
     # A bare booster predicts from a DMatrix, which refuses infinity.
-    largest = np.inf if hasattr(traced.estimator, "fit") else LARGEST_FLOAT32
+    largest = np.inf if hasattr(model, "fit") else LARGEST_FLOAT32
     saved = forest.get("cats", {}).get("enc") or [{"values": ()}] * len(traced.columns)
     types = learner["feature_types"] or [""] * len(saved)
 
@@ -188,10 +168,10 @@ def _features(
     return features
 
 
-def _as_missing(traced: Traced) -> tuple[tuple[float, float], ...]:
+def _as_missing(model: Any, traced: Traced) -> tuple[tuple[float, float], ...]:
     """A sparse matrix's zeros, and whatever rounds to the wrapper's `missing=` in float32."""
     ranges = [(0.0, 0.0)] if traced.sparse else []
-    if not pd.isna(missing := getattr(traced.estimator, "missing", None)):
+    if not pd.isna(missing := getattr(model, "missing", None)):
         marker = np.array(missing, dtype=np.float32)
         low = np.nextafter(below_float32(marker)[0], np.inf)
         ranges.append((low, float32_threshold(marker)[0]))
@@ -207,7 +187,7 @@ def _named_categories(saved: dict, given: list | None, hidden: tuple) -> Feature
             "XGBoost's missing= is also a category code, and X lists its categories in another "
             "order than at fit, so another category counts as missing."
         )
-    return Feature(levels, None, as_missing=hidden)
+    return Feature(levels, None, is_pandas_category=True, as_missing=hidden)
 
 
 def _category_number(values: np.ndarray) -> np.ndarray:
@@ -220,23 +200,17 @@ def _saved_levels(saved: dict, given: list | None) -> list:
     text = np.asarray(saved["values"]).astype(np.uint8).tobytes()
     offsets = np.asarray(saved["offsets"]).tolist()
     names = [text[start:stop] for start, stop in pairwise(offsets)]
-    if text.isascii() or _counts_bytes():
+    if text.isascii() or IS_SINCE_3_4:
         return [name.decode() for name in names]
     # The names are cut in the wrong places. The table has the true ones, if it is as at fit.
-    same = given and offsets == starts([len(str(level)) for level in given]).tolist()
+    levels = [str(level) for level in given or ()]
+    is_cut_alike = offsets == starts([len(level) for level in levels]).tolist()
     if (
-        given
-        and same
-        and "".join(given).encode().startswith(text)
-        and len(set(names)) == len(given)
+        is_cut_alike
+        and "".join(levels).encode().startswith(text)
+        and len(set(names)) == len(levels)
     ):
-        return given
+        return levels
     raise UnsupportedTrees(
         "This XGBoost release garbles category names that are not ASCII. Upgrade it and refit."
     )
-
-
-def _counts_bytes() -> bool:
-    import xgboost
-
-    return tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4)

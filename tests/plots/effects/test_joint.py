@@ -11,8 +11,7 @@ import pytest
 from matplotlib.text import Text
 
 import interp_lib as il
-from interp_lib.plots import style
-from interp_lib.plots.effects import sheets
+from interp_lib.plots import slices, style, surfaces
 
 NAMES = ["cost $ per $unit", "a$_$b <b>x</b>", '_it\'s "年龄" 価格']
 
@@ -86,7 +85,7 @@ def test_support_reaches_one_cell_along_numbers_and_none_across_levels(
     result = il.partial_dependence(model, X.sample(25, random_state=seed), features, grid=8)
     expected = near_by_loop(result, numeric)
     assert expected.any() and not expected.all()
-    np.testing.assert_array_equal(sheets.supported(result, True), expected)
+    np.testing.assert_array_equal(slices.supported(result._record(), True), expected)
 
 
 @pytest.mark.parametrize("kind", ["contour", "heatmap"])
@@ -139,11 +138,11 @@ def test_a_cube_has_a_dot_of_the_right_colour_for_each_cell(model, X):
 
 
 def test_a_surface_has_the_functions_heights_and_names_what_is_fixed(X, monkeypatch):
-    from interp_lib.plots.effects import solids
-
-    tiles, real = [], solids.Poly3DCollection
+    tiles, real = [], surfaces.Poly3DCollection
     monkeypatch.setattr(
-        solids, "Poly3DCollection", lambda shape, **look: tiles.append(shape) or real(shape, **look)
+        surfaces,
+        "Poly3DCollection",
+        lambda shape, **look: tiles.append(shape) or real(shape, **look),
     )
     result = il.partial_dependence(
         lambda X: X["a"] + X["b"] * X["count"], X, ["a", "b"], grid=4, fixed={"count": 3}

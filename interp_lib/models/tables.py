@@ -1,0 +1,197 @@
+"""Give a model the user's table as its owner would: the same columns, order, dtypes and index."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from interp_lib.inputs.checks import listed
+from interp_lib.inputs.rows import as_weights
+from interp_lib.inputs.table import ArrayTable, PandasTable, Table, as_table, by_recorded_name
+from interp_lib.models.adapters import adapter_of, as_model, first_step, inputs_of, owner_of
+from interp_lib.models.model import Call, Inputs, Model, Predictor, Response
+from interp_lib.models.pipeline import trace
+from interp_lib.models.transformers import SCALERS
+from interp_lib.models.wrappers import class_name, library_of, parts
+
+# These take any numbers as floats, and neither write to their input nor keep it.
+READ_ONLY = tuple(
+    f"sklearn.{module}"
+    for module in ("linear_model", "discriminant_analysis", "naive_bayes", "neural_network")
+)
+CHECKED_ROWS = 100
+MOST_SINGLE_ROWS = 6
+# Of the outputs' range. Networks and iterative solvers round differently in another batch.
+BATCH_NOISE = 1e-3
+
+
+def prepare(
+    model: Any, X: Any, target: Any, response: Response, sample_weight: Any
+) -> tuple[Predictor, Table]:
+    """The chosen outputs of the user's model, and the table to ask for them on."""
+    predictor = Predictor.of(as_model(model), target, response)
+    table, owner = table_for(predictor.model, X, sample_weight), owner_of(model)
+    if any(adapter_of(part).inputs(part).categories for part in parts(owner)):
+        table.categorical = {table.features[at] for at in trace(owner, table).categorical}
+    return predictor, table
+
+
+def table_for(model: Model, X: Any, sample_weight: Any = None, *, to_refit: bool = False) -> Table:
+    """The user's table, set up to give the model its own columns in the form it was fitted on.
+
+    X may lack a column that the model never reads, unless the model is to be refitted.
+    """
+    table, owner = as_table(X), owner_of(model.given)
+    first, inputs = first_step(owner), _expected(inputs_of(owner), table)
+    if isinstance(table, ArrayTable):
+        table = _from_array(table, inputs)
+    elif inputs.names is not None:
+        table = table if library_of(first) in ("sklearn", None) else _in_pandas(table)
+        spared = set() if to_refit else set(inputs.unread) - set(table.names)
+        _choose_features(model, table, [name for name in inputs.names if name not in spared])
+    elif inputs.width is not None and class_name(first):
+        table.check_width(inputs.width)
+        table = _in_pandas(table)
+        # Only text names are recorded, so a model may well have been fitted on numbered columns.
+        table.gives_arrays = any(isinstance(name, str) for name in table.names)
+    numbers = (table.features[at] for at in inputs.numbers if at < len(table.features))
+    if coded := [name for name in numbers if table.column(name).dtype == "category"]:
+        raise ValueError(
+            f"The model was fitted on numbers in {listed(coded)}, where X has categories. "
+            "Pass the numbers that it was fitted on."
+        )
+    table.weights = as_weights(sample_weight, table)
+    return table
+
+
+def takes_any_batch(model: Model, predict: Call, table: Table) -> bool:
+    """Whether rows may be split, reordered and repeated. If not, only the whole table will do.
+
+    Raises ValueError if the answer for a row depends on the values in the other rows.
+    """
+    if not model.runs_user_code:
+        return True
+    gaps = (table.column(name).isna().to_numpy() for name in table.features)
+    with_gaps = np.array([gap.argmax() for gap in gaps if gap.any()], dtype=int)
+    rows = np.union1d(table.spread_rows(CHECKED_ROWS), with_gaps)
+    is_taken = False
+    with suppress(Exception):  # a true fault comes again below, on the whole table
+        outputs = predict(table.native(rows))
+        subsets = _subsets(table, rows, outputs, np.isin(rows, with_gaps))
+        answers = [(predict(table.native(rows[at])), at) for at in subsets]
+        if not any(_differ(model, found, outputs, at) for found, at in answers):
+            return True
+        is_taken = True
+
+    # Now every row keeps its place and label, and only the values in the other rows change.
+    outputs = predict(table.native())
+    if _differ(model, predict(table.native()), outputs, slice(None)):
+        return is_taken  # It draws at random, so there is no telling.
+    for subset in _subsets(table, rows, outputs[rows], np.isin(rows, with_gaps)):
+        kept, donors = rows[subset], np.resize(rows[subset], table.n_rows)
+        donors[kept] = kept
+        replaced = {name: table.column(name).take(donors) for name in table.features}
+        with suppress(Exception):
+            found = predict(table.native(None, replaced))[kept]
+            if not _differ(model, found, outputs, kept):
+                continue
+        raise ValueError(
+            "The model's answer for a row depends on the other rows that it is given, so a change "
+            "to one row has no effect of its own. That comes from a mean, a rank, a lag or "
+            "category codes worked out while predicting. Learn those when fitting, as a pipeline "
+            "step or a formula's center() does, or make them columns of X."
+        )
+    return False
+
+
+def takes_reused_batch(model: Model, table: Table) -> bool:
+    """Whether the model takes these columns as one block of floats, and leaves that alone."""
+    module = type(model.estimator).__module__
+    if not module.startswith(READ_ONLY) or hasattr(model.estimator, "estimator_"):
+        return False
+    if not all(class_name(step) in SCALERS and step.copy for step in model.steps):
+        return False
+    are_plain = all(isinstance(table.column(name).dtype, np.dtype) for name in table.features)
+    return are_plain and np.asarray(table.native(slice(0, 1))).dtype == np.float64
+
+
+def _expected(inputs: Inputs, table: Table) -> Inputs:
+    """Without made-up names, unless the table has them too, or a constant that it lacks."""
+    names, given = inputs.names, set(map(str, table.names))
+    is_array = isinstance(table, ArrayTable)
+    if inputs.has_placeholders and (is_array or not set(names or ()) <= given):
+        return inputs._replace(names=None)
+    if inputs.constant is None or inputs.width is None:
+        return inputs
+    if names and not is_array:
+        has_constant = names[inputs.constant] in given
+    else:
+        has_constant = len(table.names) >= inputs.width
+    if has_constant:
+        return inputs
+    names = names and [name for at, name in enumerate(names) if at != inputs.constant]
+    return Inputs(names, inputs.width - 1)
+
+
+def _from_array(table: Table, inputs: Inputs) -> Table:
+    if inputs.width is not None:
+        table.check_width(inputs.width)
+    elif inputs.names is not None:
+        raise TypeError("A formula needs a table with column names; X is a NumPy array.")
+    if inputs.names is None:
+        return table
+    named = PandasTable(table.to_pandas().set_axis(inputs.names, axis=1))
+    named.takes_positions = True
+    return named
+
+
+def _in_pandas(table: Table) -> PandasTable:
+    return table if isinstance(table, PandasTable) else PandasTable(table.to_pandas())
+
+
+def _choose_features(model: Model, table: Table, names: list[str]) -> None:
+    """The recorded columns, in their order. A user's own code gets the rest if it reads them."""
+    known = by_recorded_name(table.names)
+    recorded = [known[name] for name in names if name in known]
+    if model.runs_user_code and not len(recorded) == len(names) == len(table.names):
+        whole, part, in_order = copy(table), copy(table), iter(recorded)
+        whole.features = [next(in_order) if name in recorded else name for name in table.names]
+        part.features = recorded
+        answer = _answer(model, whole)
+        if answer is not None and not np.array_equal(answer, _answer(model, part)):
+            table.features = whole.features
+            return
+    table.features = table.match(names, names)
+
+
+def _answer(model: Model, table: Table) -> Any:
+    with suppress(Exception):
+        call = model.predict or model.margin or model.labels
+        return call and np.asarray(model.ask(call, table.native(table.spread_rows(CHECKED_ROWS))))
+    return None
+
+
+def _subsets(
+    table: Table, rows: np.ndarray, outputs: np.ndarray, has_gap: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Positions among `rows` that would make another mean, order or set of levels."""
+    order = np.argsort(outputs[:, -1], kind="stable")
+    yield np.union1d(order[: len(order) // 2 + 1], np.flatnonzero(has_gap))[::-1]
+    # By itself, a row's level is the first of its column. That tells only where it was not so.
+    coded = (name for name in table.features if table.kind(name) in ("category", "integer"))
+    texts = [table.column(name).take(rows).map(str).to_numpy(dtype=str) for name in coded]
+    untried = np.array([text != min(text) for text in texts], dtype=bool).reshape(-1, len(rows))
+    single = order[-1]
+    for _ in range(MOST_SINGLE_ROWS):
+        yield np.array([single, single])
+        untried = untried[~untried[:, single]]
+        if not untried.any():
+            return
+        single = untried.sum(axis=0).argmax()
+
+
+def _differ(model: Model, found: np.ndarray, outputs: np.ndarray, at: Any) -> bool:
+    allowed = BATCH_NOISE * np.ptp(outputs, axis=0) + model.rounding(outputs, 400)
+    return bool((np.abs(found - outputs[at]) > allowed).any())

@@ -1,0 +1,293 @@
+"""Curves over one feature, above a strip that shows where the rows are."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker, transforms
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_hex
+from matplotlib.lines import Line2D
+
+from interp_lib.inputs.grid import Axis
+from interp_lib.plots import style, text
+from interp_lib.plots.feature_axis import FeatureAxis, on_line, rising, room, spread
+from interp_lib.plots.text import tick_name
+
+MOST_STEPS = 15
+MOST_IN_LEGEND = 16
+FADED = 0.25
+STRIP_POINTS = 22
+TALLEST, SHORTEST = 17, 1.2
+
+
+@dataclass(frozen=True)
+class Curve:
+    axis: Axis
+    values: np.ndarray
+    quantity: str
+    centred: bool = False
+    label: str | None = None
+    colour: Any = None
+    band: np.ndarray | None = None
+    supported: np.ndarray | None = None  # where it is not faded
+    cloud: np.ndarray | None = None  # single rows' curves, behind it
+    cloud_colours: Any = None
+
+
+@dataclass
+class _Drawn:
+    """What an Axes already shows. A new result can move the slots, so all is drawn again."""
+
+    curves: list[Curve] = field(default_factory=list)
+    artists: list[Any] = field(default_factory=list)
+    handles: list[Any] = field(default_factory=list)
+
+
+def add(ax: Any, curves: list[Curve]) -> None:
+    """Draw these curves beside those that the Axes has, on one scale with all that share its x."""
+    sharing = [other for other in ax.get_shared_x_axes().get_siblings(ax) if other is not ax]
+    earlier = [curve for other in [*sharing, ax] for curve in _drawn(other).curves]
+    everything = earlier + curves
+    side = FeatureAxis([curve.axis for curve in everything], everything[0].values)
+    _drawn(ax).curves.extend(curves)
+    showing = [other for other in [*sharing, ax] if _drawn(other).curves]
+    for other in showing:
+        _redraw(other, side)
+    for other in showing:
+        side.mark(other, "x")
+
+
+def legend(panels: Any, title: str | None, *, own_figure: bool = False) -> None:
+    """Name the labelled curves of the first panel."""
+    drawn = _drawn(panels[0])
+    pairs = zip(drawn.handles, drawn.curves, strict=True)
+    named = [(handle, curve.label) for handle, curve in pairs if curve.label is not None]
+    if len(named) > MOST_IN_LEGEND:
+        title = f"{title or 'curves'} ({MOST_IN_LEGEND} of {len(named)})"
+    if named:
+        key_beside(
+            panels, [named[i] for i in spread(len(named), MOST_IN_LEGEND)], title, own_figure
+        )
+
+
+def key_beside(panels: Any, entries: list[Any], title: str | None, own_figure: bool) -> None:
+    """A legend of (handle, name) pairs to the right of the panels, where it hides nothing."""
+    owner, place = panels[-1], {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    if own_figure and len(panels) > 1:
+        owner, place = owner.figure, {"loc": "outside right upper"}
+    handles, names = zip(*entries, strict=True)
+    labels = [text.wrap(name, 22, 2) for name in names]
+    title = title and text.wrap(title, 24, 3)
+    text.legend(owner, handles, labels, title=title, handlelength=1.4, **place)
+
+
+def _drawn(ax: Any) -> _Drawn:
+    drawn = getattr(ax, "_effect_curves", None)
+    if drawn is None or (drawn.artists and drawn.artists[0] not in ax.get_children()):
+        drawn = ax._effect_curves = _Drawn()
+    return drawn
+
+
+def _redraw(ax: Any, side: FeatureAxis) -> None:
+    drawn = _drawn(ax)
+    for artist in drawn.artists:
+        artist.remove()
+    if not drawn.artists:
+        ax.spines["bottom"].set_position(("outward", STRIP_POINTS))
+    curves = _coloured(drawn.curves)
+    before = set(ax.get_children())
+    # Points in one slot stand side by side, so that none hides another.
+    reach = min(0.07 * (len(curves) - 1), 0.3) * (len(side.slots) <= 30)
+    offsets = np.linspace(-reach, reach, len(curves))
+    drawn.handles = [_draw(ax, side, *pair) for pair in zip(curves, offsets, strict=True)]
+    _draw_densities(ax, side, curves)
+    if any(curve.centred for curve in curves):
+        ax.axhline(0, color=style.RULE, linewidth=1, zorder=0.9)
+    drawn.artists = [artist for artist in ax.get_children() if artist not in before]
+    _fit(ax, side, curves)
+
+
+def _coloured(curves: list[Curve]) -> list[Curve]:
+    taken = {to_hex(curve.colour) for curve in curves if curve.colour is not None}
+    wanted = sum(curve.colour is None for curve in curves) + len(taken)
+    unused = (colour for colour in style.colours(wanted) if colour not in taken)
+    return [replace(c, colour=next(unused)) if c.colour is None else c for c in curves]
+
+
+def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
+    """Draw one curve, and return its key for a legend."""
+    axis, values = curve.axis, curve.values
+    x, line = side.place(axis), rising(axis)
+    line = line if len(line) > 1 else line[:0]
+    apart = np.flatnonzero(~on_line(axis) | (len(line) == 0))
+    x[apart] = side.shifted(x[apart], offset)
+    has_steps = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
+    dot = {"marker": "o", "markersize": 7 if len(side.slots) <= 30 else 3, "linestyle": "none"}
+    stroke: dict[str, Any] = {"linewidth": 2 if curve.cloud is None else 2.6}
+    if has_steps:
+        stroke = {"drawstyle": "steps-mid", "marker": "o", "markersize": 4.5, "linewidth": 1.6}
+    for points, look in ((line, stroke), (apart, dot)):
+        if not len(points):
+            continue
+        y, look = values[points], look | {"color": curve.colour, "zorder": 3}
+        if curve.supported is not None and not curve.supported[points].all():
+            ax.plot(x[points], y, alpha=FADED, gid="faded", **look)
+            y = np.where(curve.supported[points], y, np.nan)
+        # The label lets a caller's own ax.legend() find the curve.
+        ax.plot(
+            x[points], y, label=curve.label if points is line or not len(line) else None, **look
+        )
+    if curve.band is not None:
+        low, high = curve.band
+        look = {"color": curve.colour, "alpha": 0.2, "gid": "band"}
+        step = "mid" if has_steps else None
+        ax.fill_between(x[line], low[line], high[line], step=step, linewidth=0, **look)
+        ax.vlines(x[apart], low[apart], high[apart], linewidth=7, **look)
+    if curve.cloud is not None:
+        _draw_cloud(ax, side, curve, curve.cloud, x)
+    return Line2D([], [], color=curve.colour, **(stroke if len(line) else dot))
+
+
+def _draw_cloud(ax: Any, side: FeatureAxis, curve: Curve, cloud: np.ndarray, x: np.ndarray) -> None:
+    """A line through each row's values, levels included, and a dash at "missing"."""
+    axis = curve.axis
+    joined = np.flatnonzero(~axis.missing if axis.kind == "category" else on_line(axis))
+    joined = joined[np.argsort(x[joined])] if len(joined) > 1 else joined[:0]
+    parts = [(x[joined], joined)] if len(joined) else []
+    for point in np.setdiff1d(np.arange(len(x)), joined):
+        parts.append((side.shifted([x[point]] * 2, [-0.2, 0.2]), np.array([point, point])))
+    alpha = float(np.clip(4.5 / len(cloud) ** 0.5, 0.04, 0.8))
+    for positions, points in parts:
+        lines = np.stack(np.broadcast_arrays(positions, cloud[:, points]), axis=-1)
+        look = {"colors": curve.cloud_colours, "alpha": alpha, "linewidth": 0.8, "gid": "rows"}
+        ax.add_collection(LineCollection(list(lines), **look))
+    if axis.kind == "category":
+        ax.plot(x[joined], curve.values[joined], color=curve.colour, linewidth=2.6, zorder=3)
+
+
+def _draw_densities(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
+    """One grey strip, or one in each curve's colour if the curves are over different rows."""
+    distinct: dict[Any, Curve] = {}
+    for curve in curves:
+        axis = curve.axis
+        levels = frozenset(zip(map(str, axis.values), axis.share.round(9), strict=True))
+        rows = axis.fingerprint or levels
+        # Of several grids over the same rows, the one that covers the most of them.
+        if rows not in distinct or axis.share.sum() > distinct[rows].axis.share.sum():
+            distinct[rows] = curve
+    for place, curve in enumerate(distinct.values()):
+        colour, alpha = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.4)
+        _draw_strip(ax, side, curve.axis, colour, alpha, part=(place, len(distinct)))
+    if ax.yaxis.get_tick_params().get("labelleft", True):
+        _name_strip(ax)
+
+
+def _fit(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
+    quantities = " / ".join(dict.fromkeys(curve.quantity for curve in curves))
+    # The strip and the x labels take about half an inch of the height.
+    text.label(ax, y=text.wrap(quantities, max(20, int((room(ax, "y") - 0.55) * 16.5))))
+    level = curves[0].values[0]
+    marks = list(side.slots.values()) or list(side.line[:1]) * (len(side.line) == 1)
+    for reach in (-0.45, 0.45):
+        ax.update_datalim([(x, level) for x in side.shifted(marks, reach)])
+    # Rounding noise on a flat curve must not be blown up into an effect.
+    if np.ptp(ax.dataLim.intervaly) <= 1e-9 * max(abs(level), 1e-3):
+        half = abs(level) / 20 if abs(level) > 1e-9 else 0.05
+        ax.update_datalim([(1, level - half), (1, level + half)], updatex=False)
+    ax.margins(x=0.025, y=0.06)
+    count = int(np.clip(room(ax, "y") * 2.4, 5, 7))
+    ax.yaxis.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=3))
+    if np.abs(ax.dataLim.intervaly).max() >= 1e4:
+        ax.yaxis.set_major_formatter(ticker.FuncFormatter(tick_name))
+    else:
+        ax.yaxis.set_major_formatter(ticker.ScalarFormatter(useOffset=False))
+
+
+def _draw_strip(
+    ax: Any, side: FeatureAxis, axis: Axis, colour: str, alpha: float, part: tuple[int, int]
+) -> None:
+    """Bars between the plot and its x axis, so that they take none of the value scale.
+
+    `part` is which of how many strips this is. Their bars stand side by side in a slot.
+    """
+    left, right, shares = _bars(side, axis, *part)
+    ax.update_datalim([(left.min(), 0), (right.max(), 0)], updatey=False)
+    floor = np.full(len(shares), -STRIP_POINTS)
+    top = floor + np.maximum(TALLEST * shares / shares.max(initial=1e-300), SHORTEST)
+    corners = np.array([[left, floor], [left, top], [right, top], [right, floor]])
+    strip = PolyCollection(
+        corners.transpose(2, 0, 1)[shares > 0],  # type: ignore[arg-type]
+        transform=transforms.blended_transform_factory(ax.transData, _points_above_bottom(ax)),
+        facecolor=colour,
+        linewidth=0,
+        snap=len(shares) <= 100,  # or bars thinner than a pixel vanish
+        alpha=alpha,
+        gid="density",
+        in_layout=False,
+    )
+    ax.add_collection(strip, autolim=False)
+    below = transforms.Bbox([[0, -10], [1, 0]])
+    strip.set_clip_path(None)
+    strip.set_clip_box(transforms.TransformedBbox(below, ax.transAxes))
+    missing = axis.share[axis.missing].sum()
+    if part[1] == 1 and missing > shares.max():
+        # This bar was cut to the height of the others, so it says how tall it is.
+        middle = (side.place(axis)[axis.missing][0], TALLEST / 2 - STRIP_POINTS)
+        look = {
+            "ha": "center",
+            "va": "center",
+            "color": style.INK,
+            "fontsize": 7,
+            "in_layout": False,
+        }
+        share = f"{missing:.0%}" if missing >= 0.01 else "<1%"
+        ax.text(*middle, share, transform=strip.get_transform(), **look)
+
+
+def _name_strip(ax: Any) -> None:
+    place = {"xytext": (-7, -STRIP_POINTS + 3), "textcoords": "offset points"}
+    ax.annotate(
+        "rows", (0, 0), xycoords="axes fraction", ha="right", color=style.MUTED, fontsize=8, **place
+    )
+
+
+def _bars(
+    side: FeatureAxis, axis: Axis, place: int, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Left edges, right edges and heights. A slot is no taller than the line's tallest bar."""
+    positions, line = side.place(axis), rising(axis)
+    apart = ~on_line(axis) | (len(line) < 2)
+    half = 0.16 if len(side.line) or len(side.slots) < 6 else 0.36
+    ends = np.linspace(-half, half, count + 1)[place : place + 2]
+    slots = [side.shifted(positions[apart], end) for end in ends]
+    if len(line) < 2:
+        return slots[0], slots[1], axis.share[apart]
+    left, right, heights = _line_bars(side, axis, line)
+    shares = np.minimum(axis.share[apart], heights.max() or 1)
+    return np.r_[left, slots[0]], np.r_[right, slots[1]], np.r_[heights, shares]
+
+
+def _line_bars(
+    side: FeatureAxis, axis: Axis, line: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    points, shares = side.warp.transform(axis.numbers[line]), axis.share[line]
+    if axis.discrete:
+        half = np.clip(0.4 * np.diff(points).min(), side.step / 50, side.step / 4)
+        return side.unwarp(points - half), side.unwarp(points + half), shares
+    if axis.histogram and axis.kind != "integer" and side.scale["value"] == "linear":
+        edges, shares = axis.histogram
+        return edges[:-1], edges[1:], shares
+    # Equal bins would comb whole numbers, and hide the start of a log scale.
+    middles = (points[:-1] + points[1:]) / 2
+    edges = np.r_[2 * points[0] - middles[0], middles, 2 * points[-1] - middles[-1]]
+    widths = np.diff(edges)
+    if axis.kind == "integer" and side.scale["value"] == "linear":
+        widths = np.maximum(np.diff(np.ceil(edges)), 1)
+    edges = side.unwarp(np.clip(edges, points[0], points[-1]))
+    return edges[:-1], edges[1:], shares / widths * widths.mean()
+
+
+def _points_above_bottom(ax: Any) -> transforms.Transform:
+    to_pixels = transforms.Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
+    return to_pixels + transforms.ScaledTranslation(0, 0, ax.transAxes)

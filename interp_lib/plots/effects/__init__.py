@@ -1,1 +1,0 @@
-"""Draw partial dependence, ICE and ALE."""

@@ -1,0 +1,258 @@
+"""Where a feature's values go along one side of a plot, and how they are named."""
+
+from collections.abc import Sequence
+from itertools import compress
+from math import ceil, floor, log10
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import dates, ticker
+from matplotlib.scale import LogTransform, SymmetricalLogTransform
+from matplotlib.transforms import IdentityTransform, Transform
+
+from interp_lib.inputs.grid import Axis
+from interp_lib.plots import text
+from interp_lib.plots.text import (
+    LETTERS_PER_INCH,
+    LINES_PER_INCH,
+    date_names,
+    name_levels,
+    tick_name,
+    value_name,
+)
+
+GAP = -1
+MOST_IN_GIVEN_ORDER = 30
+
+
+class FeatureAxis:
+    """Numbers and dates lie on a line. Levels, and "missing", each get a slot after it.
+
+    Several grids of one feature can share one. A long list of unordered levels is sorted by
+    `heights`, which has a number for each value of the first grid.
+    """
+
+    def __init__(self, axes: Sequence[Axis], heights: np.ndarray | None = None) -> None:
+        self.axis = axes[0]
+        if len({_family(axis) for axis in axes}) > 1:
+            kinds = " and ".join(dict.fromkeys(f"{a.name!r} ({_family(a)})" for a in axes))
+            raise ValueError(f"{kinds} cannot share one Axes. Give each its own.")
+        self.names = dict.fromkeys(str(axis.name) for axis in axes)
+        self.line = np.unique(np.concatenate([axis.numbers[on_line(axis)] for axis in axes]))
+        self.is_date = _family(self.axis) == "dates" and len(self.line) > 0
+        self.scale, self.warp = _scale(np.array([]) if self.is_date else self.line)
+        levels, self.is_sorted = _levels(axes, heights)
+        self.ends = self.warp.transform(self.line[[0, -1]] if len(self.line) else np.zeros(2))
+        self.step = float(np.ptp(self.ends)) / 7 or max(1.0, abs(self.ends[0]) / 100)
+        slots = self.ends[1] + self.step * (np.arange(len(levels)) + bool(len(self.line)))
+        self.slots = dict(zip(levels, self.unwarp(slots), strict=True))
+
+    def unwarp(self, positions: Any) -> np.ndarray:
+        return self.warp.inverted().transform(np.array(positions, dtype=float))
+
+    def shifted(self, positions: Any, steps: Any) -> np.ndarray:
+        """Positions moved by a part of the distance between two slots."""
+        warped = self.warp.transform(np.array(positions, dtype=float))
+        return self.unwarp(warped + np.asarray(steps) * self.step)
+
+    def place(self, axis: Axis) -> np.ndarray:
+        """The position of each value of a grid."""
+        positions, apart = axis.numbers.copy(), ~on_line(axis)
+        positions[apart] = [self.slots[level] for level in _keys(axis.values[apart])]
+        return positions
+
+    def mesh(self) -> tuple[np.ndarray, np.ndarray]:
+        """Corners for a surface, and the grid point at each. A slot is a band, after a GAP."""
+        line, positions = rising(self.axis), self.place(self.axis)
+        half = 0.22 if len(self.line) > 1 else 0.46
+        parts = [(positions[line], line)] if len(line) > 1 else []
+        apart = np.setdiff1d(np.arange(len(positions)), line if parts else [])
+        for point in apart[np.argsort(positions[apart])]:
+            if not (parts and on_line(self.axis)[point]):
+                band = self.shifted([positions[point]] * 3, [-half, -half, half])
+                parts.append((band, np.array([GAP, point, point])))
+        corners, points = (np.concatenate(part) for part in zip(*parts, strict=True))
+        start = int(points[0] == GAP)
+        return corners[start:], points[start:]
+
+    def cells(self) -> tuple[np.ndarray, np.ndarray]:
+        """The edges of cells that cover the mesh, and the grid point in each cell or GAP."""
+        corners, points = self.mesh()
+        warped = self.warp.transform(corners)
+        before_gap = points[1:] == GAP
+        between = np.where(before_gap, warped[:-1], (warped[:-1] + warped[1:]) / 2)
+        edges = np.r_[warped[0], between, warped[-1]]
+        first = np.r_[True, points[1:] != points[:-1]]
+        return self.unwarp(edges[np.r_[first, True]]), points[first]
+
+    def ticks(self, count: int, most_levels: int) -> tuple[np.ndarray, list[str]]:
+        """About `count` round values on the line, then as many slots as there is room for."""
+        positions, labels = self._line_ticks(count)
+        levels = list(self.slots)
+        named = [levels[place] for place in spread(len(levels), most_levels)]
+        slots = [self.slots[level] for level in named]
+        return np.r_[positions, slots], labels + [value_name(level) for level in named]
+
+    def title(self, most_levels: int, most: int = 40) -> str:
+        notes = ["days"] * (_family(self.axis) == "durations")
+        notes += ["log scale"] * (self.scale["value"] != "linear")
+        if self.is_sorted or len(self.slots) > most_levels:
+            notes.append(f"{len(self.slots):,} levels")
+            notes += ["sorted"] * self.is_sorted + ["some named"] * (len(self.slots) > most_levels)
+        name = text.wrap(", ".join(self.names), most, lines=2)
+        note = f"({', '.join(notes)})" if notes else ""
+        return (" " if text.width(name + note) < most else "\n").join(filter(None, [name, note]))
+
+    def mark(self, ax: Any, side: str) -> None:
+        """Give the "x" or "y" side of a flat Axes its scale, ticks and label."""
+        axis, inches = getattr(ax, f"{side}axis"), room(ax, side)
+        if self.scale["value"] != "linear" or axis.get_scale() != "linear":
+            getattr(ax, f"set_{side}scale")(**self.scale)
+            axis.set_minor_locator(ticker.NullLocator())
+        count, most_levels = int(np.clip(inches * 1.7, 4, 8)), max(3, int(inches * LINES_PER_INCH))
+        if self.is_date:
+            axis.axis_date(self._zone())
+        elif side == "x":
+            count = self._count_that_fits(count, inches)
+        if self.slots or self.scale["value"] != "linear" or len(self.line) == 1:
+            positions, labels = self.ticks(count - bool(self.slots), most_levels)
+            if len(self.line):
+                clear = self._clear_of_slots(positions, labels, inches if side == "x" else 99)
+                text.ticks(axis, positions[clear], list(compress(labels, clear)))
+            else:
+                name_levels(axis, positions, labels, inches)
+        else:
+            axis.set_major_locator(locator := self._locator(count))
+            axis.set_major_formatter(self._formatter(locator))
+        most = max(20, int(inches * LETTERS_PER_INCH))
+        text.label(ax, **{side: self.title(most_levels, most)})
+
+    def _count_that_fits(self, count: int, inches: float) -> int:
+        """Fewer ticks, if their numbers are long."""
+        letters = max(map(len, self._line_ticks(count)[1]), default=0) + 2
+        return int(np.clip(inches * LETTERS_PER_INCH / letters - 1, 2, count))
+
+    def _clear_of_slots(self, positions: np.ndarray, labels: list[str], inches: float) -> Any:
+        """Which ticks to keep: not those whose number would run into "missing"."""
+        if not self.slots or len(self.line) < 2:
+            return np.ones(len(labels), dtype=bool)
+        steps = (self.ends[1] + self.step - self.warp.transform(positions)) / self.step
+        letters = np.array([max(map(len, words.split("\n"))) for words in labels])
+        needed = (letters + len("missing") + 1) / 2 / LETTERS_PER_INCH
+        gaps = steps * inches / 8.8
+        clear = gaps > needed
+        # Two long numbers can still meet on a line that shares its room with a slot.
+        if (-np.diff(gaps[clear]) < (letters[clear][1:] + 1) / LETTERS_PER_INCH).any():
+            clear[1::2] = False
+        return clear | (steps < 0.5)
+
+    def _zone(self) -> Any:
+        return getattr(next(iter(self.axis.values.dropna()), None), "tzinfo", None)
+
+    def _locator(self, count: int) -> Any:
+        if self.is_date:
+            # With other limits, matplotlib warns that some spans have no fitting step.
+            fewest, most = (3, 8) if count > 5 else (2, 6)
+            return dates.AutoDateLocator(self._zone(), fewest, most)
+        is_whole = bool((self.line == self.line.round()).all())
+        if is_whole and self.axis.discrete and len(self.line) <= 2:
+            return ticker.FixedLocator(self.line.tolist())
+        return ticker.MaxNLocator(
+            count + 1, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2 + (count > 3)
+        )
+
+    def _formatter(self, locator: Any) -> Any:
+        if self.is_date:
+            return dates.ConciseDateFormatter(locator, self._zone())
+        return ticker.FuncFormatter(tick_name)
+
+    def _line_ticks(self, count: int) -> tuple[np.ndarray, list[str]]:
+        if len(self.line) < 2:
+            values = self.axis.values[on_line(self.axis)].tolist() or self.line.tolist()
+            return self.line, [value_name(value) for value in values[: len(self.line)]]
+        low, high = self.line[[0, -1]]
+        if self.scale["value"] != "linear":
+            positions = self._log_ticks(count)
+        else:
+            limits = dates.num2date([low, high], self._zone()) if self.is_date else (low, high)
+            positions = np.asarray(self._locator(count).tick_values(*limits))
+        positions = positions[(positions >= low) & (positions <= high)]
+        if self.is_date:
+            return positions, date_names(positions, self._zone())
+        return positions, [tick_name(position) for position in positions]
+
+    def _log_ticks(self, count: int) -> np.ndarray:
+        sizes = np.abs(self.line[self.line != 0])
+        first = floor(log10(self.scale.get("linthresh", sizes.min())))
+        powers = 10.0 ** np.arange(first, ceil(log10(sizes.max())) + 1)
+        for multiples in ([1, 2, 5], [1, 3], [1]):
+            marks = np.outer(powers, multiples).ravel()
+            marks = np.r_[-marks[::-1], 0, marks]
+            marks = marks[(marks >= self.line[0]) & (marks <= self.line[-1])]
+            if len(marks) <= count + 1:
+                break
+        return marks[:: ceil(len(marks) / (count + 1)) or 1]
+
+
+def on_line(axis: Axis) -> np.ndarray:
+    return np.isfinite(axis.numbers) & (axis.kind != "category")
+
+
+def rising(axis: Axis) -> np.ndarray:
+    """The grid points on the line, from low to high, each value once."""
+    points = np.flatnonzero(on_line(axis))
+    return points[np.unique(axis.numbers[points], return_index=True)[1]]
+
+
+def spread(count: int, most: int) -> np.ndarray:
+    """At most `most` of `count` places, evenly spaced, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def room(ax: Any, side: str) -> float:
+    """The length of one side of an Axes, in inches."""
+    return (ax.bbox.width if side == "x" else ax.bbox.height) / ax.figure.dpi
+
+
+def _family(axis: Axis) -> str:
+    if axis.kind != "date":
+        return "categories" if axis.kind == "category" else "numbers"
+    return "durations" if "timedelta" in pd.api.types.infer_dtype(axis.values) else "dates"
+
+
+def _keys(values: pd.Series) -> list[Any]:
+    return [None if gone else value for value, gone in zip(values, values.isna(), strict=True)]
+
+
+def _levels(axes: Sequence[Axis], heights: np.ndarray | None) -> tuple[list[Any], bool]:
+    """What gets a slot, with "missing" last, and whether it was sorted by height."""
+    grids = [_keys(axis.values[~on_line(axis)]) for axis in axes]
+    is_long = axes[0].kind == "category" and len(grids[0]) > MOST_IN_GIVEN_ORDER
+    is_sorted = is_long and heights is not None and not getattr(axes[0].values.dtype, "ordered", 0)
+    first = max(grids, key=len)
+    if is_sorted and heights is not None:
+        first = [grids[0][place] for place in np.argsort(heights, kind="stable")]
+    levels = dict.fromkeys(level for grid in [first, *grids] for level in grid)
+    return sorted(levels, key=lambda level: level is None), is_sorted
+
+
+def _scale(line: np.ndarray) -> tuple[dict[str, Any], Transform]:
+    """A log scale, if a long tail squeezes a third of the points into a sliver and logs help."""
+    scale: dict[str, Any]
+    warp: Transform
+    if len(line) >= 8 and _sliver(line) < 0.06:
+        if line[0] > 0 and line[0] > np.median(line) / 1000:
+            scale, warp = {"value": "log"}, LogTransform(10)
+        else:
+            linear_part = 10.0 ** floor(log10(np.quantile(np.abs(line[line != 0]), 0.15)))
+            scale = {"value": "symlog", "linthresh": linear_part, "linscale": 0.6}
+            warp = SymmetricalLogTransform(10, linear_part, 0.6)
+        if _sliver(warp.transform(line)) > 2 * _sliver(line):
+            return scale, warp
+    return {"value": "linear"}, IdentityTransform()
+
+
+def _sliver(line: np.ndarray) -> float:
+    third = len(line) // 3
+    return (line[third:] - line[:-third]).min() / (line[-1] - line[0])

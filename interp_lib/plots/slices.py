@@ -1,0 +1,135 @@
+"""An effect as plots take it, and its slices over the first two features."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.colors import Normalize
+
+from interp_lib.inputs.grid import Axis
+from interp_lib.plots import style
+from interp_lib.plots.feature_axis import GAP, FeatureAxis, on_line, rising, spread
+from interp_lib.plots.text import value_name, value_names
+
+FEW_VALUES = 6
+FADE_NOTE = "Faded: no rows nearby"
+
+
+class EffectRecord(NamedTuple):
+    """`values` has an axis for each feature, and a last one if there are `classes`."""
+
+    axes: Sequence[Axis]
+    values: np.ndarray
+    quantity: str  # what the values are, as an axis label
+    classes: Sequence[Any] | None
+    noun: str  # "class" or "output"
+    centred: bool = False  # whether the values are changes around zero
+    share: np.ndarray | None = None  # of the rows, nearest to each cell
+    band: np.ndarray | None = None  # lower and upper limits, each shaped like the values
+    fixed: Mapping[Hashable, Any] = {}
+    tails: Mapping[Hashable, list[Any]] = {}  # the far ends of features, which are not drawn
+
+
+@dataclass(frozen=True)
+class Slice2D:
+    """The values for one class and one value of a third feature, and which have rows nearby."""
+
+    values: np.ndarray
+    supported: np.ndarray
+    titles: list[str]
+
+
+def has_levels(axis: Axis) -> bool:
+    """Whether the values read as separate cases rather than as points on a slope."""
+    return axis.kind == "category" or len(rising(axis)) <= (FEW_VALUES if axis.discrete else 1)
+
+
+def supported(effect: EffectRecord, fade: bool) -> np.ndarray:
+    """The cells with rows in them, or in a neighbour along the numeric features."""
+    share = effect.share
+    if share is None or not fade:
+        return np.ones([len(axis.values) for axis in effect.axes], dtype=bool)
+    near = share > 0
+    for dimension, axis in enumerate(effect.axes):
+        if has_levels(axis):
+            continue
+        line, view = rising(axis), np.moveaxis(near, dimension, 0)
+        # "Near" is about as far on a fine grid as on the default one.
+        for _ in range(max(1, round(len(line) / 25))):
+            before = view[line]
+            view[line[1:]] |= before[:-1]
+            view[line[:-1]] |= before[1:]
+        points = np.flatnonzero(on_line(axis))
+        view[points] = view[line[np.searchsorted(axis.numbers[line], axis.numbers[points])]]
+    return near
+
+
+def by_class(effect: EffectRecord, values: np.ndarray) -> list[tuple[list[str], np.ndarray]]:
+    """The title and the values of each class, or the values alone if there is one output."""
+    if not effect.classes:
+        return [([], values)]
+    names = [f"{effect.noun} {name}" for name in effect.classes]
+    return [([name], values[..., place]) for place, name in enumerate(names)]
+
+
+def cut(effect: EffectRecord, fade: bool, most: int) -> list[Slice2D]:
+    """The slices, class by class, at no more than `most` values of a third feature."""
+    near, classes = supported(effect, fade), by_class(effect, effect.values)
+    if len(effect.axes) == 2:
+        return [Slice2D(values, near, titles) for titles, values in classes]
+    third = effect.axes[2]
+    points = some_points(third, most)
+    names = [f"{third.name} = {name}" for name in value_names(third.values[points].tolist())]
+    return [
+        Slice2D(values[:, :, point], near[:, :, point], [*titles, name])
+        for titles, values in classes
+        for point, name in zip(points, names, strict=True)
+    ]
+
+
+def some_points(axis: Axis, most: int) -> np.ndarray:
+    """Evenly spaced grid points and "missing", or else the commonest levels."""
+    if axis.kind == "category":
+        return np.sort(np.argsort(-axis.share, kind="stable")[:most])
+    line, apart = rising(axis), np.flatnonzero(~on_line(axis))
+    return np.r_[line[spread(len(line), max(most - len(apart), 2))], apart]
+
+
+def sides(effect: EffectRecord) -> list[FeatureAxis]:
+    values = effect.values[..., 0] if effect.classes else effect.values
+    return [
+        FeatureAxis(
+            [axis], np.moveaxis(values, place, 0).reshape(len(axis.values), -1).mean(axis=1)
+        )
+        for place, axis in enumerate(effect.axes)
+    ]
+
+
+def laid_out(values: np.ndarray, across: np.ndarray, up: np.ndarray) -> np.ndarray:
+    """The values at these grid points, a row for each of `up`, with NaN in the gaps."""
+    gaps = (up == GAP)[:, None] | (across == GAP)
+    return np.where(gaps, np.nan, values[np.ix_(across, up)].T)
+
+
+def colour_scale(effect: EffectRecord) -> tuple[Any, Normalize]:
+    """One map and range for all slices. An effect around zero has white there."""
+    low, high = float(np.nanmin(effect.values)), float(np.nanmax(effect.values))
+    if effect.centred:
+        reach = max(-low, high, 1e-9) if low or high else 1
+        return style.DIVERGING, Normalize(-reach, reach)
+    margin = max(abs(low) / 20, 1e-9) if high - low <= 1e-9 * max(abs(low), 1e-3) else 0
+    return style.SEQUENTIAL, Normalize(low - margin, high + margin)
+
+
+def notes(effect: EffectRecord, cut: list[Slice2D]) -> list[str]:
+    """What a reader must be told: the fading, and levels that were left out."""
+    lines = [FADE_NOTE] * any(not part.supported.all() for part in cut)
+    last, shown = effect.axes[-1], len(cut) // len(effect.classes or [0])
+    if len(effect.axes) == 3 and last.kind == "category" and shown < len(last.values):
+        lines.append(f"The {shown} commonest of {len(last.values):,} levels")
+    return lines
+
+
+def held(effect: EffectRecord) -> list[str]:
+    return [f"{name} = {value_name(value)}" for name, value in effect.fixed.items()]

@@ -1,0 +1,144 @@
+"""An effect over two or three features: contours, heat maps, surfaces and cubes."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PathCollection
+from matplotlib.colors import BoundaryNorm
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
+
+from interp_lib.plots import style, text
+from interp_lib.plots.feature_axis import GAP, FeatureAxis, room
+from interp_lib.plots.slices import Slice2D, laid_out, some_points
+
+VEIL = (1.0, 1.0, 1.0, 0.7)
+MOST_ALONG_CUBE = 16
+MOST_NAMED = 8
+
+
+def banded(colours: ScalarMappable) -> ScalarMappable:
+    """The same colours in about a dozen bands, with round limits."""
+    levels = MaxNLocator(14, steps=[1, 2, 2.5, 5, 10]).tick_values(*colours.get_clim())
+    return ScalarMappable(BoundaryNorm(levels, colours.cmap.N), colours.cmap)
+
+
+def contours(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
+    (across, columns), (up, rows) = x.mesh(), y.mesh()
+    heights = np.ma.masked_invalid(laid_out(part.values, columns, rows))
+    levels = colours.norm.boundaries
+    fills = colours.to_rgba((levels[:-1] + levels[1:]) / 2)
+    ax.contourf(across, up, heights, levels, colors=fills)
+    crossed = levels[(levels > heights.min()) & (levels < heights.max())]
+    if len(crossed):
+        look = {"colors": "white", "linewidths": 0.5, "linestyles": "solid", "alpha": 0.55}
+        ax.contour(across, up, heights, crossed, **look)
+    _finish(ax, part, x, y)
+
+
+def heat_map(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
+    (across, columns), (up, rows) = x.cells(), y.cells()
+    heights = np.ma.masked_invalid(laid_out(part.values, columns, rows))
+    look = {"cmap": colours.cmap, "norm": colours.norm, "rasterized": heights.size > 5000}
+    ax.pcolormesh(across, up, heights, **look)
+    if not len(x.line) and not len(y.line):
+        _write_values(ax, part, x, y, colours)
+    _finish(ax, part, x, y)
+
+
+def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
+    """Each cell's number, if there is room."""
+    span = colours.norm.vmax - colours.norm.vmin
+    decimals = int(np.clip(2 - np.floor(np.log10(span * 5)), 0, 6))
+    letters = len(f"{-np.abs(part.values).max():,.{decimals}f}")
+    if room(ax, "x") / len(x.slots) < 0.09 * letters or room(ax, "y") / len(y.slots) < 0.25:
+        return
+    across, up = x.place(x.axis), y.place(y.axis)
+    for (column, row), value in np.ndenumerate(part.values):
+        is_dark = np.dot(colours.to_rgba(value)[:3], [0.3, 0.59, 0.11]) < 0.5
+        ink = "white" if is_dark and part.supported[column, row] else style.INK
+        look = {"color": ink, "ha": "center", "va": "center", "zorder": 4}
+        text.write(ax, across[column], up[row], f"{value:,.{decimals}f}", **look)
+
+
+def _finish(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis) -> None:
+    (across, columns), (up, rows) = x.cells(), y.cells()
+    far = ~part.supported[np.ix_(columns, rows)] & (columns != GAP)[:, None] & (rows != GAP)
+    if far.any():
+        i, j = np.nonzero(far)
+        corners = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)]
+        boxes = np.array([(across[a], up[b]) for a, b in corners]).transpose(2, 0, 1)
+        # One outline for all cells leaves no seams between them.
+        outline = Path.make_compound_path_from_polys(boxes)
+        veil = PathCollection([outline], facecolor=VEIL, linewidth=0, zorder=3, gid="faded")
+        ax.add_collection(veil, autolim=False)
+    x.mark(ax, "x")
+    y.mark(ax, "y")
+    ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
+    ax.spines[:].set_visible(False)
+
+
+def surface(
+    ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any, quantity: str
+) -> None:
+    (across, columns), (up, rows) = x.mesh(), y.mesh()
+    plane = np.meshgrid(x.warp.transform(across), y.warp.transform(up))
+    corners = _tiles(np.dstack([*plane, laid_out(part.values, columns, rows)]))
+    whole = np.isfinite(corners).all(axis=(1, 2))
+    faces = colours.to_rgba(corners[whole, :, 2].mean(axis=1))
+    far = _tiles(laid_out(part.supported, columns, rows))[whole].mean(axis=1) < 0.5
+    faces[far, :3] = 0.25 * faces[far, :3] + 0.72
+    edges = np.c_[0.8 * faces[:, :3] + 0.2, np.ones(len(faces))]
+    look = {"facecolors": faces, "edgecolors": edges, "linewidths": 0.35}
+    ax.add_collection3d(Poly3DCollection(corners[whole], **look))
+    ax.set(xlim=plane[0][0, [0, -1]], ylim=plane[1][[0, -1], 0])
+    ax.set_zlim(colours.norm.vmin, colours.norm.vmax)
+    ax.locator_params(axis="z", nbins=6, min_n_ticks=3)
+    text.label(ax, z=text.wrap(quantity, 32, 2))
+    _frame(ax, [x, y], azimuth=facing(part.values, x, y), height=0.72)
+
+
+def cube(
+    ax: Any, values: np.ndarray, near: np.ndarray, sides: list[FeatureAxis], colours: Any
+) -> None:
+    """A dot for each cell of a grid that is thinned until one can see into it."""
+    kept = [some_points(side.axis, MOST_ALONG_CUBE) for side in sides]
+    places = [r.warp.transform(r.place(r.axis))[k] for r, k in zip(sides, kept, strict=True)]
+    dots = [along.ravel() for along in np.meshgrid(*places, indexing="ij")]
+    solid = near[np.ix_(*kept)].ravel()
+    faces = colours.to_rgba(values[np.ix_(*kept)].ravel())
+    faces[~solid, 3] = 0.25
+    size = min(5200 / max(map(len, kept)) ** 2 * (ax.bbox.width / ax.figure.dpi / 3.2), 160)
+    sizes = np.where(solid, size, size / 6)
+    ax.scatter(*dots, c=faces, s=sizes, edgecolors="white", linewidths=0.3, depthshade=False)
+    _frame(ax, sides, azimuth=-56, height=0.9)
+
+
+def facing(values: np.ndarray, x: FeatureAxis, y: FeatureAxis) -> float:
+    """The compass angle from which a surface rises away from the viewer, and hides least."""
+    values = values[np.ix_(np.argsort(x.place(x.axis)), np.argsort(y.place(y.axis)))]
+    rises_with_x = values[-1].mean() >= values[0].mean()
+    rises_with_y = values[:, -1].mean() >= values[:, 0].mean()
+    return (128 if rises_with_x else 52) * (-1 if rises_with_y else 1)
+
+
+def _tiles(grid: np.ndarray) -> np.ndarray:
+    """The four corners of each tile of a grid."""
+    corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+    return corners.reshape(-1, *corners.shape[2:])
+
+
+def _frame(ax: Any, sides: list[FeatureAxis], *, azimuth: float, height: float) -> None:
+    for letter, side in zip("xyz", sides, strict=False):
+        positions, labels = side.ticks(5, MOST_NAMED)
+        axis = getattr(ax, f"{letter}axis")
+        labels = labels if len(side.line) else [text.shorten(words, 12) for words in labels]
+        text.ticks(axis, side.warp.transform(positions), labels)
+        text.label(ax, **{letter: side.title(MOST_NAMED, 30)})
+        axis.labelpad = 4 if len(side.line) and not side.is_date else 12
+    ax.zaxis.set_rotate_label(False)
+    ax.zaxis.label.set_rotation(90)
+    ax.view_init(elev=24, azim=azimuth)
+    ax.set_box_aspect((1, 1, height), zoom=0.95)

@@ -1,0 +1,172 @@
+"""Compare what was read with the model's own output.
+
+A new release of a tree library can then make us slow, but not wrong.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from interp_lib.inputs.pipeline_steps import Fill, Lookup, Scale
+from interp_lib.inputs.table import Columns, Table, as_table
+from interp_lib.models.model import Predictor
+from interp_lib.trees.ensemble import UnsupportedTrees
+from interp_lib.trees.tree_model import EncodedTable, TreeModel
+
+N_UNCHANGED = 8
+N_CHANGED = 16
+N_OVERWRITTEN = 8  # columns that have only plain numbers to try; each costs a few pandas calls
+ODD_NUMBERS = (np.nan, np.inf, -np.inf)
+
+
+def check_trees(
+    trees: TreeModel,
+    predictor: Predictor,
+    table: Table | None = None,
+    values: Columns | None = None,
+    margins_of: Callable[[EncodedTable], np.ndarray] | None = None,
+) -> None:
+    """Raise UnsupportedTrees unless the trees give the model's own outputs, in one small call.
+
+    Some rows are the table's own, with one for each level and each missing or infinite value of
+    each column. Others are overwritten, with the grid `values` too. With no table, rows are made
+    from the thresholds and the levels that the model knows.
+    """
+    from joblib import parallel_config
+
+    random = np.random.default_rng(0)
+    table = table or as_table(_rows_at_thresholds(trees, random))
+    places, grids = {name: at for at, name in enumerate(table.features)}, values or {}
+    rare = [_rare(trees, at, table.column(name)) for name, at in places.items()]
+    kept = np.unique(np.concatenate([table.spread_rows(N_UNCHANGED), *rare]))
+    needs = {name: len(_rare(trees, places[name], grids[name])) for name in places if name in grids}
+    n_changed = N_CHANGED + max(needs.values(), default=0)
+    sample = table.take(np.append(kept, random.integers(table.n_rows, size=n_changed)))
+    order = sorted(random.permutation(len(places)), key=lambda at: table.features[at] not in grids)
+    names = [table.features[at] for at in order[:N_OVERWRITTEN]] + [n for n in needs if needs[n]]
+    replaced = {
+        name: _overwritten(trees, places[name], sample.column(name), grids.get(name), len(kept))
+        for name in dict.fromkeys(names)
+    }
+    encoded = EncodedTable(trees, sample).replacing(replaced)
+    margins = (margins_of or _walked)(encoded)
+    try:
+        # A forest's thread pool would take longer to start than these rows take to predict.
+        with parallel_config(backend="sequential"):
+            expected = predictor.outputs(sample.native(replaced=replaced))
+        found = predictor.from_margins(margins)
+    except Exception as error:  # whatever the model's library raises
+        raise UnsupportedTrees(
+            f"The trees could not be compared with the model's own output: {error}"
+        ) from error
+    check_agreement(trees, predictor, found, expected, np.abs(margins).max())
+
+
+def check_agreement(
+    trees: TreeModel, predictor: Predictor, found: np.ndarray, expected: np.ndarray, size: float
+) -> None:
+    """The model may round each addition of a tree, to a margin of about this `size`."""
+    model, ensemble = predictor.model, trees.ensemble
+    if found.shape != expected.shape:
+        raise UnsupportedTrees(
+            f"The trees give {found.shape[1]} output(s), but the model gives {expected.shape[1]}."
+        )
+    is_relative = model.link == "identity" and model.scale != "probability"
+    size = max(size, np.abs(ensemble.bias).max(), 0 if is_relative else 1)
+    allowed = max(model.rounding(np.array([[size]]), ensemble.n_trees + 400)[0], 1e-9 * size)
+    slopes = {"exp": np.abs(found), "signed_square": 2 * size}
+    slope = 1 if predictor.is_margin else slopes.get(model.link or "", model.link_scale)
+    gaps = np.abs(found - expected)
+    if not (gaps <= allowed * slope).all():
+        raise UnsupportedTrees(
+            f"The trees as read differ from the model's own output by {gaps.max():.3g}, so this "
+            f"{model.name} has a setting or a version that is not understood. Methods with an "
+            'engine still work with engine="predict".'
+        )
+
+
+def _walked(table: EncodedTable) -> np.ndarray:
+    return np.concatenate([table.trees.ensemble.margin(block) for block in table.blocks()])
+
+
+def _rare(trees: TreeModel, position: int, column: pd.Series) -> np.ndarray:
+    """Where each level, and each kind of missing or infinite value, first occurs."""
+    if any(map(trees.reads_levels, trees.made_from(position))):
+        return np.flatnonzero(~column.duplicated())
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind != "f":
+        return np.flatnonzero(column.isna() | column.isin([np.inf, -np.inf]))[:8]
+    numbers = column.to_numpy()
+    odd = np.flatnonzero(~np.isfinite(numbers))
+    return odd[np.unique(numbers[odd], return_index=True)[1]] if len(odd) else odd
+
+
+def _overwritten(
+    trees: TreeModel, position: int, column: pd.Series, grid: pd.Series | None, n_kept: int
+) -> pd.Series:
+    """The column, but after `n_kept` rows: the grid's rare values, odd ones, and any others."""
+    random, n_rows = np.random.default_rng(position), len(column)
+    parts = [column] if grid is None else [column, grid]
+    if all(isinstance(part.dtype, np.dtype) for part in parts):
+        pool: Any = np.concatenate([part.to_numpy() for part in parts])
+    else:  # The grid's dtype may be wider: fractions, or one more category.
+        pool = pd.concat([part.astype(parts[-1].dtype) for part in parts], ignore_index=True).array
+    picks = random.integers(0 if grid is None else n_rows, len(pool), size=n_rows)
+    required = [] if grid is None else (n_rows + _rare(trees, position, grid)).tolist()
+    places = n_kept + random.permutation(n_rows - n_kept)
+    picks[:n_kept], picks[places[: len(required)]] = np.arange(n_kept), required
+    picked = pool.take(picks)
+    for which, value in enumerate(_odd_values(trees, position, pool)):
+        picked[places[::-1][2 * which : 2 * which + 2]] = value
+    return pd.Series(picked, dtype=pool.dtype, copy=False)
+
+
+def _odd_values(trees: TreeModel, position: int, pool: Any) -> list[float]:
+    """Those of NaN and infinity that keep the column's dtype, and draw no error or warning."""
+    lookups = (trees.traced.columns[j].first(Lookup) for j in trees.made_from(position))
+    if any(lookup and not pd.isna(lookup.levels[-1]) for lookup in lookups):
+        return []
+    if not isinstance(pool, np.ndarray):
+        return [np.nan] if trees.takes(position, pool.take([-1], allow_fill=True)) else []
+    odd = ODD_NUMBERS if pool.dtype.kind == "f" else ()
+    return [value for value in odd if trees.takes(position, np.array([value]))]
+
+
+def _rows_at_thresholds(trees: TreeModel, random: np.random.Generator) -> Any:
+    sources = trees.traced.sources
+    pools = [_telling_values(trees, at, random) for at in range(len(sources))]
+    count = max(N_CHANGED, *map(len, pools))
+    drawn = [pool.take(np.resize(random.permutation(len(pool)), count)) for pool in pools]
+    frame = pd.concat([column.reset_index(drop=True) for column in drawn], axis=1, keys=sources)
+    has_categories = any(isinstance(dtype, pd.CategoricalDtype) for dtype in frame.dtypes)
+    return frame if has_categories or isinstance(sources[0], str) else frame.to_numpy()
+
+
+def _telling_values(trees: TreeModel, source: int, random: np.random.Generator) -> pd.Series:
+    """Values of one user's column: its known levels, or on and beside its thresholds."""
+    made = trees.made_from(source)
+    users = [trees.traced.columns[j] for j in made]
+    users += [column for column in trees.traced.checks if column.source == source]
+    if lookup := next(filter(None, (column.first(Lookup) for column in users)), None):
+        # Objects stay objects: an encoder that saw them at fit fails on numbers.
+        return pd.Series(lookup.levels, dtype=lookup.levels.dtype)
+    for fill in (column.first(Fill) for column in users):
+        if fill and isinstance(fill.value, str):
+            return pd.Series([fill.value], dtype=object)
+    if not made:
+        return pd.Series([0.0])
+    feature = trees.features[made[0]]
+    if feature.hashed:
+        return pd.Series(["0", "1", "2"], dtype=object)
+    if feature.levels:
+        levels = pd.Series(feature.levels, dtype=float if feature.key else object)
+        is_category = feature.is_pandas_category
+        return levels.astype(pd.CategoricalDtype(feature.levels)) if is_category else levels
+    at = trees.ensemble.threshold[trees.ensemble.feature == made[0]]
+    at = random.choice(np.append(at[np.abs(at) < 1e38], 0.0), N_CHANGED)
+    at = np.where(random.random(N_CHANGED) < 0.5, at, np.nextafter(at, np.inf))
+    for step in reversed(users[0].steps):
+        if isinstance(step, Scale):
+            at = (at - step.offset) / step.slope
+    return pd.Series(at)
