@@ -1,7 +1,7 @@
 """What every result shares: a table, a plot and a display."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any, Literal
@@ -74,3 +74,26 @@ class Output:
 def free_name(name: str, taken: Collection[Hashable]) -> str:
     """A column name of ours, with underscores added until no feature has it."""
     return free_name(f"{name}_", taken) if name in taken else name
+
+
+class Attribution(Result):
+    """An answer to "why this row?": `bias` plus the row's `values` is the model's output for it.
+
+    Both have a last axis if there are several classes or outputs.
+    """
+
+    def _waterfalls(
+        self,
+        values: np.ndarray,
+        labels: Sequence[str],
+        titles: Mapping[int, str | None],
+        ax: Any,
+        **words: Any,
+    ) -> Any:
+        """One row's `values`, with a panel for each output whose position is in `titles`."""
+        from interp_lib.plots.waterfall import Waterfall, draw_waterfalls
+
+        bias = np.atleast_1d(self.bias)  # type: ignore[attr-defined]
+        amounts = np.reshape(values, (len(labels), len(bias)))
+        each = [Waterfall(bias[k], amounts[:, k], labels, titles[k], **words) for k in titles]
+        return draw_waterfalls(each, ax)

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.attribution import Attribution
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Table
 from interp_lib.linear.terms import Equation
-from interp_lib.result import Output, free_name
+from interp_lib.result import Attribution, Output, free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)

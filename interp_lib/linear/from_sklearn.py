@@ -14,15 +14,15 @@ from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.pipeline_steps import UnsupportedStep
 from interp_lib.inputs.rows import as_numeric_target, as_target, true_positions
 from interp_lib.inputs.table import Table
-from interp_lib.linear.best_fit import (
+from interp_lib.linear.inference import (
     Design,
+    Inference,
     Logistic,
     LogLink,
     Optimum,
     maximise,
     standard_deviation,
 )
-from interp_lib.linear.inference import Inference
 from interp_lib.linear.pipeline_terms import pipeline_terms
 from interp_lib.linear.terms import Equation
 from interp_lib.models.model import Model, Predictor

@@ -11,9 +11,8 @@ from interp_lib.inputs.checks import listed
 from interp_lib.inputs.pipeline_steps import as_array, cast
 from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import ArrayTable, Table
-from interp_lib.linear.best_fit import Design, Family, Logistic, LogLink, maximise
 from interp_lib.linear.formula import formula_terms
-from interp_lib.linear.inference import Inference
+from interp_lib.linear.inference import Design, Family, Inference, Logistic, LogLink, maximise
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
 from interp_lib.models.model import Model, Predictor
 from interp_lib.models.statsmodels import LINKS, constant_of, is_formula

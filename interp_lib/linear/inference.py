@@ -1,12 +1,208 @@
-"""Standard errors, and the reasons for which a term has none."""
+"""Standard errors from the best fit to the rows, and the reasons for which a term has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
 
 import numpy as np
 
-from interp_lib.linear.best_fit import Design
 from interp_lib.linear.terms import Term, names_of
+
+BLOCK_NUMBERS = 200_000
+# A term is a combination of the others if they predict it to within this share of its spread.
+COLLINEAR = 1e-7
+# A direction whose curvature is below this is one along which the fit improves without end.
+FLAT = 1e-9
+MOST_STEPS = 60
+
+
+class Design:
+    """An orthonormal basis of all that the model can fit to these rows.
+
+    `values` holds an array for each term, the first being all ones. The weights that the model
+    can take are the span of the columns of `free`; without it, any. Coordinates `a` stand for
+    the outputs `block @ a`, and for the weights `to_weights @ a`.
+    """
+
+    def __init__(self, values: Sequence[np.ndarray], free: np.ndarray | None = None) -> None:
+        self.values, self.n_rows = values, len(values[0])
+        self.mean = np.array([0.0, *(value.mean() for value in values[1:])])
+        self.spread = np.array([standard_deviation(value) for value in values])
+        self.scale = np.where(self.spread > 0, self.spread, np.abs(self.mean))
+        self.scale[self.scale == 0] = 1
+
+        standardise = np.diag(self.scale)
+        standardise[0, 1:] = self.mean[1:]
+        restore = np.diag(1 / self.scale)
+        restore[0, 1:] = -self.mean[1:] / self.scale[1:]
+        span = np.eye(len(values)) if free is None else _span(standardise @ free)
+        _, sizes, directions = np.linalg.svd(self._triangle() @ span)
+        self.rank = int((sizes > COLLINEAR * np.sqrt(self.n_rows)).sum())
+        self._whiten = span @ directions[: self.rank].T / sizes[: self.rank]
+        self.to_weights = restore @ self._whiten
+        self.collinear = moves_with(restore @ span, directions[self.rank :].T)
+
+    def blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """The basis, for a few rows at a time."""
+        return ((rows, block @ self._whiten) for rows, block in self._standardised())
+
+    def outputs(self, coordinates: np.ndarray) -> np.ndarray:
+        weights = self._whiten @ coordinates
+        return np.concatenate([block @ weights for _, block in self._standardised()])
+
+    def coordinates(self, outputs: np.ndarray) -> np.ndarray:
+        """Least squares: the coordinates whose outputs are closest to these."""
+        return self._whiten.T @ sum(block.T @ outputs[rows] for rows, block in self._standardised())
+
+    def _standardised(self) -> Iterator[tuple[slice, np.ndarray]]:
+        size = max(BLOCK_NUMBERS // len(self.values), 4 * len(self.values))
+        for start in range(0, self.n_rows, size):
+            rows = slice(start, start + size)
+            block = np.array([value[rows] for value in self.values], dtype=float).T
+            block -= self.mean
+            block /= self.scale
+            yield rows, block
+
+    def _triangle(self) -> np.ndarray:
+        """A small matrix with the same inner products as the standardised terms."""
+        products = sum(block.T @ block for _, block in self._standardised())
+        sizes, directions = np.linalg.eigh(products)
+        if sizes[0] > 1e-6 * self.n_rows:
+            return (directions * np.sqrt(sizes)).T
+        # Inner products lose half the digits, too many to tell near from exact collinearity.
+        triangle = np.empty((0, len(self.values)))
+        for _, block in self._standardised():
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
+        return triangle
+
+
+def standard_deviation(values: np.ndarray) -> float:
+    """Exactly 0 for a constant, which rounding would not give."""
+    return 0.0 if values.min() == values.max() else float(values.std())
+
+
+def moves_with(combinations: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Which rows of `combinations` change along some of the orthonormal `directions`."""
+    along = np.linalg.norm(combinations @ directions, axis=1)
+    return along > 1e-5 * np.linalg.norm(combinations, axis=1)
+
+
+def _span(matrix: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(matrix, axis=0)
+    vectors, sizes, _ = np.linalg.svd(matrix / np.where(lengths, lengths, 1), full_matrices=False)
+    return vectors[:, sizes > 1e-13]
+
+
+class Logistic:
+    """Outputs are log-odds against a reference class; `y` marks each of the other classes."""
+
+    def loss(self, outputs: np.ndarray, y: np.ndarray) -> float:
+        return float((_log_total(outputs) - (y * outputs).sum(axis=1, keepdims=True)).sum())
+
+    def slopes(self, outputs: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, the score of its outputs, and their curvature as a matrix."""
+        p = np.exp(outputs - _log_total(outputs))
+        return y - p, p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
+
+
+@dataclass(frozen=True)
+class LogLink:
+    """Outputs are the log of a mean whose variance grows with its `power`: 1 is Poisson."""
+
+    power: float
+
+    def loss(self, outputs: np.ndarray, y: np.ndarray) -> float:
+        def integral(exponent: float) -> np.ndarray:
+            return np.exp(exponent * outputs) / exponent if exponent else outputs
+
+        return float((integral(2 - self.power) - y * integral(1 - self.power)).sum())
+
+    def slopes(self, outputs: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mean = np.exp(outputs)
+        return (y - mean) * mean ** (1 - self.power), mean[:, :, None] ** (2 - self.power)
+
+
+Family = Logistic | LogLink
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """How the best fit relates to the model's own. Each array is terms x outputs."""
+
+    shift: np.ndarray  # from the model's weights to the best ones
+    se: np.ndarray
+    separated: np.ndarray  # whether the best weight is infinite, or arbitrary because others are
+
+
+def maximise(design: Design, family: Family, outputs: np.ndarray, y: np.ndarray) -> Optimum:
+    """Newton's method. A model that is already at the optimum takes one step."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        step, _, covariance, flat = _newton_step(design, family, outputs, y)
+        # A step that moves no row's output by 1 proves that the optimum is finite.
+        if flat.size or not np.abs(design.outputs(step)).max() < 0.5:
+            best, covariance, flat = _from_scratch(design, family, y)
+            step = best - design.coordinates(outputs)
+    to_weights = design.to_weights
+    parts = [slice(k * design.rank, (k + 1) * design.rank) for k in range(y.shape[1])]
+    variances = [(to_weights @ covariance[part, part] * to_weights).sum(axis=1) for part in parts]
+    separated = [moves_with(to_weights, flat[part]) for part in parts]
+    return Optimum(to_weights @ step, np.sqrt(np.abs(variances)).T, np.transpose(separated))
+
+
+def _from_scratch(
+    design: Design, family: Family, y: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    start = np.log(y.mean() or 1) if isinstance(family, LogLink) else 0.0
+    best = design.coordinates(np.full(y.shape, start))
+    outputs = design.outputs(best)
+    for _ in range(MOST_STEPS):
+        step, gain, covariance, flat = _newton_step(design, family, outputs, y)
+        if gain < FLAT / 10:
+            break
+        change = design.outputs(step)
+        length = _step_length(family, outputs, change, y)
+        best, outputs = best + length * step, outputs + length * change
+    return best, covariance, flat
+
+
+def _newton_step(
+    design: Design, family: Family, outputs: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, float, np.ndarray, np.ndarray]:
+    """The step, twice what it should gain, the inverse curvature, and the flat directions."""
+    count, rank = y.shape[1], design.rank
+    score, curvature = np.zeros((count, rank)), np.zeros((count, rank, count, rank))
+    for rows, block in design.blocks():
+        residuals, weights = family.slopes(outputs[rows], y[rows])
+        score += residuals.T @ block
+        for j, k in combinations_with_replacement(range(count), 2):
+            curvature[k, :, j] += block.T @ (block * weights[:, j, k, None])
+    sizes, directions = np.linalg.eigh(np.nan_to_num(curvature).reshape(count * rank, -1), "L")
+    curved = sizes > FLAT
+    inverse = directions[:, curved] / sizes[curved] @ directions[:, curved].T
+    step = inverse @ score.ravel()
+    return step.reshape(count, rank).T, step @ score.ravel(), inverse, directions[:, ~curved]
+
+
+def _step_length(family: Family, outputs: np.ndarray, change: np.ndarray, y: np.ndarray) -> float:
+    """Shorter if the full step overshoots; longer if it falls short, as under separation."""
+    before = family.loss(outputs, y)
+    rounding = 1e-12 * abs(before)
+    length, after = 1.0, family.loss(outputs + change, y)
+    while not after <= before + rounding and length > 1e-9:
+        length /= 2
+        after = family.loss(outputs + length * change, y)
+    while 1 <= length < 4:
+        further = family.loss(outputs + 2 * length * change, y)
+        if not further < after - rounding:
+            break
+        length, after = 2 * length, further
+    return length
+
+
+def _log_total(outputs: np.ndarray) -> np.ndarray:
+    """The log of 1 plus the sum of the odds, without overflow."""
+    top = outputs.max(axis=1, keepdims=True, initial=0)
+    return top + np.log(np.exp(-top) + np.exp(outputs - top).sum(axis=1, keepdims=True))
 
 
 @dataclass

@@ -12,8 +12,7 @@ from interp_lib.inputs.rows import as_weights
 from interp_lib.inputs.table import ArrayTable, PandasTable, Table, as_table, by_recorded_name
 from interp_lib.models.adapters import adapter_of, as_model, first_step, inputs_of, owner_of
 from interp_lib.models.model import Call, Inputs, Model, Predictor, Response
-from interp_lib.models.pipeline import trace
-from interp_lib.models.transformers import SCALERS
+from interp_lib.models.pipeline import SCALERS, trace
 from interp_lib.models.wrappers import class_name, library_of, parts
 
 # These take any numbers as floats, and neither write to their input nor keep it.

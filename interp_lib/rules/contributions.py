@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.attribution import Attribution
 from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.checks import check_choice, check_count, check_result_size
 from interp_lib.models.adapters import as_model
 from interp_lib.models.model import Predictor
 from interp_lib.models.tables import table_for
 from interp_lib.progress import progress
-from interp_lib.result import Output
+from interp_lib.result import Attribution, Output
 from interp_lib.rules.words import name_of
 from interp_lib.trees.check import check_agreement
 from interp_lib.trees.tree_model import EncodedTable, read_trees

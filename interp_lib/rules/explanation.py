@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.attribution import Attribution
+from interp_lib.result import Attribution
 from interp_lib.rules.conditions import true_for
 from interp_lib.rules.tree import Tree
 from interp_lib.rules.words import outcome, phrase, without_missing

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from interp_lib.datasets import SimulatedDataWarning, load_rent, rent
-from interp_lib.datasets.rent_simulation import simulate_rent
+from interp_lib.datasets.rent import simulate_rent
 
 COLUMNS = ["bathrooms", "bedrooms", "price", "longitude", "latitude"]
 FILE = (

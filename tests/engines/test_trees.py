@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import interp_lib as il
-from interp_lib.engines import tree_grids, tree_shuffles, trees
+from interp_lib.engines import tree_grids, trees
 from interp_lib.engines.predict import PredictEngine
 from interp_lib.engines.trees import TreeEngine
 from interp_lib.models.tables import prepare
@@ -87,7 +87,7 @@ def test_both_engines_answer_every_question_alike(family, seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(tree_grids, "BLOCK_ROWS", 129)
         monkeypatch.setattr(tree_grids, "TASK_NODES", 20)
-        monkeypatch.setattr(tree_shuffles, "BLOCK_CELLS", 5000)
+        monkeypatch.setattr(trees, "BLOCK_CELLS", 5000)
         monkeypatch.setattr(trees, "SHUFFLED_NUMBERS", 2000)
     predictor, table = prepare(
         model,

@@ -1,7 +1,7 @@
 import numpy as np
 from catboost import Pool
 
-from interp_lib.trees.readers.catboost_hash import category_hashes
+from interp_lib.trees.readers.catboost import category_hashes
 
 
 def test_text_of_every_length_hashes_as_catboost_hashes_it():

@@ -10,7 +10,7 @@ from interp_lib.inputs.pipeline_steps import cast
 from interp_lib.models.pipeline import Traced
 from interp_lib.models.xgboost import IS_SINCE_3_4, OBJECTIVES, booster_of, settings_of
 from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
-from interp_lib.trees.readers import ubjson
+from interp_lib.trees.readers.binary import read_ubjson
 from interp_lib.trees.readers.common import (
     LARGEST_FLOAT32,
     below_float32,
@@ -43,7 +43,7 @@ def gains(model: Any) -> np.ndarray:
 
 
 def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
-    learner = ubjson.loads(bytes(booster_of(model).save_raw("ubj")))["learner"]
+    learner = read_ubjson(bytes(booster_of(model).save_raw("ubj")))["learner"]
     outer = learner["gradient_booster"]
     forest = outer.get("gbtree", outer)["model"]
     if not forest.get("trees"):
