@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 DISPLAY_ROWS = 20
 
@@ -58,6 +59,10 @@ class Output:
         """A title for each output's panel in a plot. One output needs none."""
         return [f"{self.noun} {label}" for label in self.labels] if self.labels else [None]
 
+    def stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
+        """A table for each output, under the class as an outer index if there are several."""
+        return pd.concat(tables, keys=self.labels, names=[self.noun]) if self.labels else tables[0]
+
     def squeezed(self, values: np.ndarray) -> np.ndarray:
         """An engine's answer, without its last axis if that holds one output."""
         return values if self.labels else values[..., 0]
@@ -97,3 +102,14 @@ class Attribution(Result):
         amounts = np.reshape(values, (len(labels), len(bias)))
         each = [Waterfall(bias[k], amounts[:, k], labels, titles[k], **words) for k in titles]
         return draw_waterfalls(each, ax)
+
+
+def tidy_table(keys: Sequence[pd.Series], numbers: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """A row for each crossing of the keys. An array has an axis for each, or the first few."""
+    shape = tuple(map(len, keys))
+    picks = zip(keys, np.unravel_index(np.arange(np.prod(shape)), shape), strict=True)
+    columns = {key.name: key.take(pick).reset_index(drop=True) for key, pick in picks}
+    for name, array in numbers.items():
+        padded = array.reshape(array.shape + (1,) * (len(shape) - array.ndim))
+        columns[free_name(name, columns)] = np.broadcast_to(padded, shape).flatten()
+    return pd.DataFrame(columns)

@@ -72,18 +72,13 @@ class Ale(Effect):
         record = super()._record()
         effect = "effect" if len(self.axes) == 1 else "interaction effect"
         return record._replace(
-            axes=[
-                replace(a, values=a.values[k].reset_index(drop=True), share=a.share[k])
-                for a, k in pairs
-            ],
+            axes=[axis.take(keep) for axis, keep in pairs],
             values=self.values[cells],
             quantity=f"{effect} on {self.output}" if self.is_centered else record.quantity,
             centred=self.is_centered,
             share=self.share[cells],
             band=None if self.band is None else np.stack([end[cells] for end in self.band]),
-            tails={
-                axis.name: axis.values[~keep].tolist() for axis, keep in pairs if not keep.all()
-            },
+            tails={axis.name: axis.values[~keep].tolist() for axis, keep in pairs if ~keep.all()},
         )
 
 
@@ -231,11 +226,8 @@ def _accumulated(
         first, second = features
         changes = _filled(changes, np.asarray(mass) > 0, np.outer(first.widths, second.widths))
         totals = second.accumulate(first.accumulate(changes).swapaxes(0, 1)).swapaxes(0, 1)
-        totals = (
-            totals
-            - _main_effect(totals, first, second, weights)[:, None]
-            - _main_effect(totals.swapaxes(0, 1), second, first, weights)
-        )
+        along_first = _main_effect(totals, first, second, weights)[:, None]
+        totals = totals - along_first - _main_effect(totals.swapaxes(0, 1), second, first, weights)
     return totals - _mean_at_rows(totals, features, weights)
 
 

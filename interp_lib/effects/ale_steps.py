@@ -174,10 +174,8 @@ def _distances(table: Table, others: Sequence[Hashable], own: np.ndarray, count:
     distances = np.zeros((count, count))
     for other in others:
         cells = own[rows] * (MOST_GROUPS + 1) + _groups(table, other)[rows]
-        shares = np.bincount(cells, table.shares[rows], count * (MOST_GROUPS + 1)).reshape(
-            count, -1
-        )
-        shares = shares / shares.sum(axis=1, keepdims=True)
+        mass = np.bincount(cells, table.shares[rows], count * (MOST_GROUPS + 1)).reshape(count, -1)
+        shares = mass / mass.sum(axis=1, keepdims=True)
         if table.kind(other) == "category":
             distances += cdist(shares, shares, "cityblock") / 2
         else:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.result import Output, OutputScale, Result, free_name
+from interp_lib.result import Output, OutputScale, Result, free_name, tidy_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,15 +97,6 @@ class Effect(Result):
 
     def _tidy(self, keys: Sequence[pd.Series], numbers: dict[str, np.ndarray]) -> pd.DataFrame:
         """A row for each crossing of the keys, and for each class if there are several."""
-        shape = self.values.shape
         if self.classes:
             keys = [*keys, pd.Series(self.classes, name=free_name(self.output.noun, self.features))]
-        picks = np.unravel_index(np.arange(self.values.size), shape)
-        columns = {
-            key.name: key.take(pick).reset_index(drop=True)
-            for key, pick in zip(keys, picks, strict=True)
-        }
-        for name, array in numbers.items():
-            padded = array.reshape(array.shape + (1,) * (len(shape) - array.ndim))
-            columns[free_name(name, columns)] = np.broadcast_to(padded, shape).flatten()
-        return pd.DataFrame(columns)
+        return tidy_table(keys, numbers)

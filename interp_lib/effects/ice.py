@@ -61,9 +61,7 @@ class Ice(Effect):
                 f"{axis.name!r} does not have here. Use centered() to compare its values."
             )
         slopes = np.gradient(self.values[:, points], axis.numbers[points], axis=1)
-        values = axis.values.take(points).reset_index(drop=True)
-        axis = replace(axis, values=values, share=axis.share[points])
-        return replace(self, axes=(axis,), values=slopes, form="derivative")
+        return replace(self, axes=(axis.take(points),), values=slopes, form="derivative")
 
     def plot(  # type: ignore[override]
         self,

@@ -56,10 +56,8 @@ class InteractionStrength(Result):
         keys = ["feature"] if overall else ["feature_1", "feature_2"]
         noun = self.output.noun if self.output.labels else None
         # The table is sorted, so this keeps each one's strongest class.
-        strongest = table.drop_duplicates(keys)
-        return draw_interactions(
-            strongest, keys, noun, str(self.output), check_count("top", top), ax
-        )
+        strongest, top = table.drop_duplicates(keys), check_count("top", top)
+        return draw_interactions(strongest, keys, noun, str(self.output), top, ax)
 
     def _shown(self) -> pd.DataFrame:
         return self.table if len(self.table) else self.overall
@@ -165,10 +163,8 @@ def _statistics(
     noise = predictor.model.rounding(outputs)
 
     def measure(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        strength, size = (
-            np.sqrt(shares @ (part - shares @ part) ** 2)
-            for part in (joint - first - second, joint)
-        )
+        parts = np.array([joint - first - second, joint])
+        strength, size = np.sqrt(shares @ (parts - (shares @ parts)[:, None]) ** 2)
         # Where the parts vary and the joint effect does not, there is no share to give.
         h2 = (strength / np.where(size > noise, size, np.nan)) ** 2
         return np.where(strength > noise, [h2, strength], 0.0)

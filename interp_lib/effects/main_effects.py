@@ -45,10 +45,8 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
         return pd.concat(parts, ignore_index=True)
 
     def describe(self) -> str:
-        return (
-            f"Partial dependence on each of {len(self)} features "
-            f"({self.output}; {self.n_rows:,} rows; {self.engine} engine)"
-        )
+        facts = next(iter(self.values()))._facts()
+        return f"Partial dependence on each of {len(self)} features ({facts})"
 
     def plot(self, ax: Any = None, *, top: int | None = 20) -> Any:
         """Draw a panel for each feature, all on one scale, and return an array of their Axes.

@@ -32,10 +32,7 @@ class PredictEngine:
     name = "predict"
 
     def __init__(
-        self,
-        predictor: Predictor,
-        n_jobs: int | None = None,
-        reason: str | None = None,
+        self, predictor: Predictor, n_jobs: int | None = None, reason: str | None = None
     ) -> None:
         from joblib import effective_n_jobs
 
@@ -136,10 +133,8 @@ class PredictEngine:
 
     def _maker(self, table: Table) -> "_BatchMaker":
         most = self._most_rows(table)
-        may_reuse = self._is_serial and table.n_rows <= most
-        return _BatchMaker(
-            table, most, may_reuse and takes_reused_batch(self.predictor.model, table)
-        )
+        reuses = self._is_serial and takes_reused_batch(self.predictor.model, table)
+        return _BatchMaker(table, most, reuses and table.n_rows <= most)
 
     def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
         with progress(n_rows) as bar:
@@ -208,11 +203,9 @@ class _BatchMaker:
         return self.table.native(rows if copies == 1 else positions(rows).repeat(copies), replaced)
 
     def shuffled(self, rows: slice, shuffles: list[Shuffle]) -> Any:
-        replaced = {}
+        replaced, own = {}, positions(rows)
         for name in dict.fromkeys(name for names, _ in shuffles for name in names):
-            donors = [
-                order[rows] if name in names else positions(rows) for names, order in shuffles
-            ]
+            donors = [order[rows] if name in moved else own for moved, order in shuffles]
             replaced[name] = _taken(self.table.column(name), np.column_stack(donors).ravel())
         return self.stacked(rows, len(shuffles), replaced)
 

@@ -7,13 +7,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.importance.result import Importance, as_groups, seen_by_model
-from interp_lib.importance.scoring import (
-    Scoring,
-    as_scoring,
-    check_comparable,
-    checked_scores,
-    drops_from,
-)
+from interp_lib.importance.scoring import Scoring, as_scoring, check_comparable
 from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import as_table
 from interp_lib.models.adapters import as_model
@@ -90,10 +84,10 @@ def drop_column_importance(
         for fold in folds
     )
     n_fits = (1 + len(dropped)) * len(folds)
-    scores = list(counted_off(Parallel(n_jobs, return_as="generator")(tasks), n_fits, "fits"))
-    baseline, *others = checked_scores(scores, score).reshape(-1, len(folds))
+    scores = counted_off(Parallel(n_jobs, return_as="generator")(tasks), n_fits, "fits")
+    baseline, drops = score.drops(scores, len(folds))
     return Importance.of(
-        {label: drops_from(baseline, each) for label, each in zip(dropped, others, strict=True)},
+        dict(zip(dropped, drops, strict=True)),
         groups,
         method="Drop-column",
         quantity=f"{score.change} when refitted without it",

@@ -12,14 +12,7 @@ from interp_lib.engines.base import Engine, Shuffle
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.engines.predict import shuffled_table
 from interp_lib.importance.result import Groups, Importance, as_groups, seen_by_model
-from interp_lib.importance.scoring import (
-    OutputScorer,
-    Scoring,
-    as_scoring,
-    checked_scores,
-    drops_from,
-    scoring_for,
-)
+from interp_lib.importance.scoring import OutputScorer, Scoring, as_scoring, scoring_for
 from interp_lib.inputs.checks import as_seed, check_choice, check_count, listed
 from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import Table
@@ -208,8 +201,8 @@ class Shuffles:
         engine: Engine | None,
     ) -> Importance:
         """The importances, from the score under each of these shuffles."""
-        found = checked_scores(list(scores), scoring)
-        drops = drops_from(found[0], found[1:]).reshape(self.n_repeats, -1).T
+        baseline, drops = scoring.drops(scores)
+        drops = drops.reshape(self.n_repeats, -1).T
         by_label = dict.fromkeys(self.groups, np.zeros(self.n_repeats))
         by_label.update(zip(seen_by_model(self.groups, self.table), drops, strict=True))
         return Importance.of(
@@ -217,7 +210,7 @@ class Shuffles:
             self.groups,
             method=method,
             quantity=f"{scoring.change} when shuffled",
-            baseline=float(found[0]),
+            baseline=baseline.item(),
             score=scoring.name,
             n_rows=n_rows,
             random_state=self.seed,
@@ -253,10 +246,8 @@ def _rows_with_votes(left_out: np.ndarray, y: np.ndarray, classes: list[Any] | N
     if n_kept < 2:
         raise ValueError(f"Every tree drew nearly every row. Fit more trees, or {INSTEAD}.")
     # Class weights can make the trees draw a rare class's rows far more often than the others.
-    lost = [
-        label for label in classes or () if has_votes[y == label].mean() < 0.75 * n_kept / n_rows
-    ]
-    if lost:
+    least = 0.75 * n_kept / n_rows
+    if lost := [label for label in classes or () if has_votes[y == label].mean() < least]:
         raise ValueError(
             f"Every tree drew many or all rows of the class {listed(lost)}, so an out-of-bag score "
             f"would miss that class. Instead, {INSTEAD}."

@@ -1,6 +1,6 @@
 """Score an engine's outputs against the truth, as a scorer would score the model itself."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
@@ -10,25 +10,19 @@ from typing import Any
 import numpy as np
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.rows import as_numeric_target, class_positions, true_positions
+from interp_lib.inputs.rows import as_numeric_target, true_positions
 from interp_lib.inputs.table import Table
-from interp_lib.models.adapters import classes_of_function, owner_of
+from interp_lib.inputs.values import find_levels
+from interp_lib.messages import messages
+from interp_lib.models import functions
 from interp_lib.models.model import ALL_CLASSES, ESTIMATES, ROUNDING, Model, Predictor
 
-NAMES = {
-    "r2": "R²",
-    "roc_auc": "ROC AUC",
-    "f1": "F1",
-    "neg_brier_score": "Brier score",
-    "neg_mean_squared_log_error": "mean squared log error",
-}
 # What is done to each row's error, and then to their mean.
 ERRORS: dict[str, tuple[np.ufunc, np.ufunc]] = {
     "neg_mean_squared_error": (np.square, np.positive),
     "neg_root_mean_squared_error": (np.square, np.sqrt),
     "neg_mean_absolute_error": (np.abs, np.positive),
 }
-MOST_CLASSES_OF_A_FUNCTION = 10
 # Probabilities this close are tied: the engines add up a forest's votes in different orders.
 TIE = ROUNDING[np.float64]
 
@@ -46,12 +40,27 @@ class Scoring:
 
     @property
     def name(self) -> str:
-        return NAMES.get(self.key, self.key.removeprefix("neg_").replace("_", " ").strip())
+        plain = self.key.removeprefix("neg_").replace("_", " ").strip()
+        return messages("scores").get(self.key, plain)
 
     @property
     def change(self) -> str:
         """What an importance measures, such as "drop in accuracy" or "rise in log loss"."""
         return f"{'rise' if self.key.startswith('neg_') else 'drop'} in {self.name}"
+
+    def drops(self, scores: Iterable[Any], n_baselines: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        """The first `n_baselines` scores, and how far each later run of as many is below them."""
+        scores = list(scores)
+        if np.ndim(scores[0]) or isinstance(scores[0], dict):
+            raise TypeError(f"scoring must return one number; got {scores[0]!r}.")
+        found = np.array(scores, dtype=float).reshape(-1, n_baselines)
+        if not np.isfinite(found).all():
+            raise ValueError(
+                f"The {self.name} came out as {found[~np.isfinite(found)][0]} on these rows. Check "
+                "that there are enough of them, from every class, or choose another scoring."
+            )
+        is_same = np.isclose(found[1:], found[0], rtol=TIE / 10, atol=0)
+        return found[0], np.where(is_same, 0.0, found[0] - found[1:])
 
 
 def as_scoring(scoring: Any) -> Scoring:
@@ -92,10 +101,11 @@ def as_scoring(scoring: Any) -> Scoring:
 
 def scoring_for(model: Model, table: Table, y: np.ndarray, scoring: Any) -> Scoring:
     """The user's scoring, or else the model's own."""
+    scoring = model.scoring if scoring is None else scoring
+    if scoring is None and not model.is_function:
+        raise _no_estimate(model)
     if scoring is None:
-        scoring = model.scoring or (model.is_function and _default_of_function(model, table, y))
-        if not scoring:
-            raise _no_estimate(model)
+        scoring = functions.default_scoring(model, table, y)
     check_comparable(model, found := as_scoring(scoring))
     return found
 
@@ -124,7 +134,7 @@ class OutputScorer:
     def __init__(self, model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> None:
         methods = scoring.methods or ("predict_proba" if model.classes else "predict",)
         if model.classes is None and (scoring.compares_labels or methods != ("predict",)):
-            model = _as_classifier(model, table, y, scoring)
+            model = functions.as_classifier(model, table, y, methods)
         self.model, self.table, self.y, self.scoring = model, table, y, scoring
         # If a binary model has no labels of its own, a score of numbers is of its probability.
         is_number = scoring.compares_numbers and not model.labels and len(model.classes or []) == 2
@@ -139,10 +149,8 @@ class OutputScorer:
         has_rule = model.predict is not None and (model.cutoff is not None or not model.labels)
         self.asks_labels = bool(self.classes) and self.method == "predict" and not has_rule
         if self.asks_labels:
-            call = partial(_predicted_positions, model)
-            self.predictor = Predictor(
-                replace(model, classes=None, link=None), call, "output", None
-            )
+            numbered = replace(model, classes=None, link=None)
+            self.predictor = Predictor(numbered, partial(_positions_of, model), "output", None)
         else:
             is_raw = self.method == "decision_function"
             target = ALL_CLASSES if self.classes else None
@@ -176,14 +184,10 @@ class OutputScorer:
             if key == "accuracy":
                 return lambda outputs: _mean(self._positions(outputs) == truth, shares)
             if key == "neg_log_loss":
-                return lambda outputs: _log_likelihood(
-                    self._ties(outputs, precision), truth, shares
-                )
-        X = None if self.scoring.methods else self.table.native()
+                return lambda outputs: -_log_loss(self._ties(outputs, precision), truth, shares)
+        scorer, X = self.scoring.scorer, None if self.scoring.methods else self.table.native()
         weights = {} if self.table.weights is None else {"sample_weight": self.table.weights}
-        return lambda outputs: self.scoring.scorer(
-            self._estimator(outputs, precision), X, self.y, **weights
-        )
+        return lambda outputs: scorer(self._estimator(outputs, precision), X, self.y, **weights)
 
     def _estimator(self, outputs: np.ndarray, precision: type) -> "_PrecomputedEstimator":
         if self.classes is None:
@@ -245,83 +249,9 @@ class _PrecomputedEstimator:
         return Tags("regressor" if self.classes_ is None else "classifier", TargetTags(True))
 
 
-def checked_scores(scores: list[Any], scoring: Scoring) -> np.ndarray:
-    if np.ndim(scores[0]) or isinstance(scores[0], dict):
-        raise TypeError(f"scoring must return one number; got {scores[0]!r}.")
-    found = np.array(scores, dtype=float)
-    if not np.isfinite(found).all():
-        raise ValueError(
-            f"The {scoring.name} came out as {found[~np.isfinite(found)][0]} on these rows. "
-            "Check that there are enough of them, from every class, or choose another scoring."
-        )
-    return found
-
-
-def drops_from(baseline: Any, scores: np.ndarray) -> np.ndarray:
-    """How far each score is below the baseline: 0 where they differ only in their last digits."""
-    return np.where(np.isclose(scores, baseline, rtol=TIE / 10, atol=0), 0.0, baseline - scores)
-
-
-def _predicted_positions(model: Model, batch: Any) -> np.ndarray:
+def _positions_of(model: Model, batch: Any) -> np.ndarray:
     assert model.classes is not None and model.labels is not None
-    return class_positions(model.classes, np.ravel(model.labels(batch)))
-
-
-def _sample_answer(model: Model, table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """Rows from all over the table, and what the model returns for them, with a row for each."""
-    assert model.predict is not None
-    rows = table.spread_rows(1000)
-    batch = table.native(rows if len(rows) < table.n_rows else None)
-    answer = np.asarray(model.ask(model.predict, batch)).reshape(len(rows), -1)
-    return rows, Predictor.of(model).checked(answer) if answer.dtype.kind == "f" else answer
-
-
-def _default_of_function(model: Model, table: Table, y: np.ndarray) -> str:
-    """Accuracy if it returns labels or probabilities of the classes in y, and otherwise R²."""
-    if y.ndim > 1:
-        return "r2"
-    answer, classes = _sample_answer(model, table)[1], np.unique(y)
-    if y.dtype.kind not in "iuf" or answer.dtype.kind not in "iuf" or answer.shape[1] > 1:
-        return "accuracy"
-    gives_probability = set(classes) == {0, 1} and answer.min() >= 0 and answer.max() <= 1
-    gives_labels = len(classes) <= MOST_CLASSES_OF_A_FUNCTION and np.isin(answer, classes).all()
-    return "accuracy" if gives_probability or (gives_labels and y.dtype.kind != "f") else "r2"
-
-
-def _as_classifier(model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> Model:
-    """A model without classes, whose outputs a score reads as labels, probabilities or ranks."""
-    classes, (rows, answer) = classes_of_function(model, y), _sample_answer(model, table)
-    known, is_float = class_positions(classes, answer.ravel()) >= 0, answer.dtype.kind == "f"
-    # A tree's probabilities can be all 0 or 1 in a sample, and those are read rightly either way.
-    are_labels = known.all() and set(classes) != {0, 1} if is_float else known.any()
-    if scoring.methods == ("predict",) and answer.shape[1] == 1 and are_labels:
-        return replace(model, classes=classes, predict=None, labels=model.predict)
-    is_number = answer.dtype.kind in "iufb" and max(answer.shape[1], 2) == len(classes)
-    is_probability = is_number and answer.min() >= 0 and answer.max() <= 1
-    if not (is_probability or (is_number and "decision_function" in scoring.methods)):
-        raise ValueError(
-            f"{scoring.name} needs the model to return probabilities of the classes in y, or for a "
-            f"score of labels, labels like those in y; it returned values such as "
-            f"{answer.ravel()[:3].tolist()}. Change what it returns, or choose another scoring."
-        )
-    if classes != list(range(len(classes))) and owner_of(model.given) is model.given:
-        _check_order(classes, answer, class_positions(classes, y[rows]))
-    scale = "probability" if is_probability else model.scale
-    return replace(model, classes=classes, scale=scale, margin=None)
-
-
-def _check_order(classes: list[Any], answer: np.ndarray, truth: np.ndarray) -> None:
-    """Nothing says which label a column is for, so sorted order must be the one that fits best."""
-    from scipy.optimize import linear_sum_assignment
-
-    columns = np.hstack([-answer, answer]) if answer.shape[1] == 1 else answer
-    fit = (truth[:, None] == np.arange(len(classes))).T @ (columns - columns.mean(axis=0))
-    if fit[linear_sum_assignment(fit, maximize=True)].sum() > np.trace(fit) + 1e-9:
-        raise ValueError(
-            f"The model's outputs do not seem to be for the classes {listed(classes)} in that "
-            "order (for one output, the last). Pass y as each class's column number, or as True "
-            "for the class whose probability the model gives."
-        )
+    return find_levels(model.classes, np.ravel(model.labels(batch)))
 
 
 def _of_numbers(key: str, truth: np.ndarray, shares: np.ndarray) -> Callable[[np.ndarray], float]:
@@ -337,9 +267,10 @@ def _of_numbers(key: str, truth: np.ndarray, shares: np.ndarray) -> Callable[[np
     return lambda outputs: 1 - np.mean(_mean(np.square(truth - outputs), shares) / variance)
 
 
-def _log_likelihood(probabilities: np.ndarray, truth: np.ndarray, shares: np.ndarray) -> float:
+def _log_loss(probabilities: np.ndarray, truth: np.ndarray, shares: np.ndarray) -> float:
     least = np.finfo(probabilities.dtype).eps
-    return _mean(np.log(probabilities[np.arange(len(truth)), truth].clip(least, 1 - least)), shares)
+    own = probabilities[np.arange(len(truth)), truth].clip(least, 1 - least)
+    return -_mean(np.log(own), shares)
 
 
 def _mean(values: np.ndarray, shares: np.ndarray) -> Any:

@@ -1,7 +1,7 @@
 """The values that a feature is set to, with a summary of the data around them."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
@@ -51,6 +51,10 @@ class Axis:
     def array(self) -> Any:
         is_plain = isinstance(self.values.dtype, np.dtype)
         return self.values.to_numpy() if is_plain else self.values.array
+
+    def take(self, points: np.ndarray) -> "Axis":
+        values = self.values.iloc[points].reset_index(drop=True)
+        return replace(self, values=values, share=self.share[points])
 
     def nearest(self, column: pd.Series) -> np.ndarray:
         """For each row, the position of the value that it is near, or NOWHERE."""

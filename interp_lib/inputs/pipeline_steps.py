@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from interp_lib.inputs.values import RefusedValue, as_array, cast, find_levels
+
 
 class UnsupportedStep(ValueError):
     """A step that does not treat columns one by one, or that we cannot repeat exactly."""
-
-
-class RefusedValue(ValueError):
-    """A value on which the model's own preprocessing raises."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +49,7 @@ class Fill:
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """A scaler: `slope * x + offset` but for rounding, then clipped if `clip` is a range.
+    """A scaler: a straight line but for rounding, then clipped if `clip` is a range.
 
     It never decreases, and NaN stays NaN. `operations` is the scaler's own arithmetic.
     """
@@ -59,21 +57,6 @@ class Scale:
     operations: tuple[tuple[np.ufunc, Any], ...]
     dtype: np.dtype
     clip: tuple[float, float] | None = None
-
-    @property
-    def slope(self) -> float:
-        slope = 1.0
-        for operation, constant in self.operations:
-            if operation in (np.multiply, np.divide):
-                slope = operation(slope, float(constant))
-        return float(slope)
-
-    @property
-    def offset(self) -> float:
-        offset = 0.0
-        for operation, constant in self.operations:
-            offset = operation(offset, float(constant))
-        return float(offset)
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         scaled = _without_infinity(cast(values, self.dtype))
@@ -167,6 +150,19 @@ class Column:
         return apply_columns([self], values)[0]
 
 
+def line_of(steps: Sequence[Step]) -> tuple[float, float]:
+    """The joint slope and offset of the scalers since the last step that made a new quantity."""
+    slope, offset = 1.0, 0.0
+    for step in steps:
+        if isinstance(step, Lookup | OneHot | IsMissing):
+            slope, offset = 1.0, 0.0
+        for operation, constant in getattr(step, "operations", ()):
+            offset = float(operation(offset, float(constant)))
+            if operation in (np.multiply, np.divide):
+                slope = float(operation(slope, float(constant)))
+    return slope, offset
+
+
 def apply_columns(columns: Sequence[Column], values: Any) -> list[np.ndarray]:
     """Apply columns that have one source, doing the steps that they share only once."""
     plain = as_array(values)
@@ -179,42 +175,6 @@ def apply_columns(columns: Sequence[Column], values: Any) -> list[np.ndarray]:
             if column.steps[: count + 1] not in done:
                 done[column.steps[: count + 1]] = step.apply(done[column.steps[:count]])
     return [done[column.steps] for column in columns]
-
-
-def as_array(values: Any) -> np.ndarray:
-    """Values as scikit-learn sees them: nullable numbers are floats with NaN."""
-    dtype = getattr(values, "dtype", None)
-    if dtype is None:
-        return pd.Series(values).to_numpy()
-    if not isinstance(dtype, np.dtype) and dtype.kind in "biuf":
-        return values.to_numpy(np.float64, na_value=np.nan)
-    array = np.asarray(values)
-    return array.astype(object) if array.dtype.kind in "US" else array
-
-
-def cast(values: np.ndarray, dtype: Any) -> np.ndarray:
-    """A copy in `dtype`; among floats, every kind of missing value is NaN."""
-    if values.dtype == object and np.dtype(dtype).kind == "f":
-        values = np.where(pd.isna(values), np.nan, values)
-    elif values.dtype.kind == "f" and np.dtype(dtype).kind in "biu":
-        return values.copy()  # a grid may hold fractions or NaN that the table's dtype cannot
-    try:
-        with np.errstate(over="ignore"):
-            return values.astype(dtype)
-    except (TypeError, ValueError) as error:
-        raise RefusedValue(f"expected numbers, but {error}") from error
-
-
-def find_levels(levels: Any, values: np.ndarray) -> np.ndarray:
-    """The position of each value among `levels`, or -1. As in Python, 1, 1.0 and True are one."""
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    if values.dtype.kind in "mM":
-        return pd.Index(levels).get_indexer(distinct)[codes]
-    absent = pd.isna(levels)
-    position = {level: i for i, level in enumerate(levels) if not absent[i]}
-    missing = int(absent.argmax()) if absent.any() else -1
-    found = np.array([position.get(value, -1) for value in distinct.tolist()], dtype=np.intp)
-    return np.where(pd.isna(distinct), missing, found)[codes]
 
 
 def _without_infinity(values: np.ndarray) -> np.ndarray:

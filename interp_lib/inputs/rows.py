@@ -8,6 +8,7 @@ import pandas as pd
 
 from interp_lib.inputs.checks import listed
 from interp_lib.inputs.table import Table, as_table
+from interp_lib.inputs.values import find_levels
 
 
 def aligned(values: Any, table: Table, argument: str) -> np.ndarray:
@@ -34,18 +35,11 @@ def as_target(y: Any, table: Table) -> np.ndarray:
     return np.array(target.tolist()) if is_boxed else target
 
 
-def class_positions(classes: list[Any], labels: np.ndarray) -> np.ndarray:
-    """Each label's position in `classes`, or -1. True matches 1, and 1.0 matches 1."""
-    codes, distinct = pd.factorize(labels, use_na_sentinel=False)
-    known = {label: position for position, label in enumerate(classes)}
-    return np.array([known.get(label, -1) for label in distinct.tolist()])[codes]
-
-
 def true_positions(classes: list[Any], y: np.ndarray, *, all_known: bool) -> np.ndarray:
     """The positions of the true labels. A class that the model never saw can only be missed."""
     if y.ndim != 1:
         raise ValueError(f"y must be one column of class labels; got shape {y.shape}.")
-    positions = class_positions(classes, y)
+    positions = find_levels(classes, y)
     unknown = positions < 0
     # Labels from another coding, such as 1 and 2 for 0 and 1, leave a class of the model unused.
     is_recoded = unknown.any() and len(np.unique(positions[~unknown])) < len(classes)

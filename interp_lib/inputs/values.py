@@ -11,6 +11,10 @@ from interp_lib.inputs.checks import listed
 Kind = Literal["float", "integer", "date", "category"]
 
 
+class RefusedValue(ValueError):
+    """A value on which the model's own preprocessing raises."""
+
+
 def kind_of(column: pd.Series) -> Kind:
     """Booleans and text count as categories, and durations as dates."""
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -102,3 +106,39 @@ def _check_spelling(given: pd.Series, levels: Any) -> None:
 def _fit_integers(numbers: pd.Series, dtype: Any) -> bool:
     limits = np.iinfo(getattr(dtype, "numpy_dtype", dtype))
     return bool(((numbers == numbers.round()) & numbers.between(limits.min, limits.max)).all())
+
+
+def find_levels(levels: Any, values: np.ndarray) -> np.ndarray:
+    """The position of each value among `levels`, or -1. As in Python, 1, 1.0 and True are one."""
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    if values.dtype.kind in "mM":
+        return pd.Index(levels).get_indexer(distinct)[codes]
+    absent = pd.isna(np.fromiter(levels, object))
+    position = {level: i for i, level in enumerate(levels) if not absent[i]}
+    missing = int(absent.argmax()) if absent.any() else -1
+    found = np.array([position.get(value, -1) for value in distinct.tolist()], dtype=np.intp)
+    return np.where(pd.isna(distinct), missing, found)[codes]
+
+
+def as_array(values: Any) -> np.ndarray:
+    """Values as scikit-learn sees them: nullable numbers are floats with NaN."""
+    dtype = getattr(values, "dtype", None)
+    if dtype is None:
+        return pd.Series(values).to_numpy()
+    if not isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        return values.to_numpy(np.float64, na_value=np.nan)
+    array = np.asarray(values)
+    return array.astype(object) if array.dtype.kind in "US" else array
+
+
+def cast(values: np.ndarray, dtype: Any) -> np.ndarray:
+    """A copy in `dtype`; among floats, every kind of missing value is NaN."""
+    if values.dtype == object and np.dtype(dtype).kind == "f":
+        values = np.where(pd.isna(values), np.nan, values)
+    elif values.dtype.kind == "f" and np.dtype(dtype).kind in "biu":
+        return values.copy()  # a grid may hold fractions or NaN that the table's dtype cannot
+    try:
+        with np.errstate(over="ignore"):
+            return values.astype(dtype)
+    except (TypeError, ValueError) as error:
+        raise RefusedValue(f"expected numbers, but {error}") from error

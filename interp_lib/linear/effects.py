@@ -42,11 +42,8 @@ class LinearEffects(_Parts):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each row of X (and class), and a column for each feature."""
-        if self.output.labels is None:
-            return pd.DataFrame(self.values, self.row_labels, list(self.features))
-        by_output = np.moveaxis(self.values, -1, 0)
-        parts = [pd.DataFrame(part, self.row_labels, list(self.features)) for part in by_output]
-        return pd.concat(parts, keys=self.output.labels, names=[self.output.noun])
+        parts, names = np.moveaxis(np.atleast_3d(self.values), -1, 0), list(self.features)
+        return self.output.stacked([pd.DataFrame(part, self.row_labels, names) for part in parts])
 
     def describe(self) -> str:
         return f"Effects (weight x value) in {len(self.values):,} rows, on the {self._facts()}"
@@ -87,13 +84,8 @@ class LinearExplanation(_Parts):
         index = pd.Index(names, name="feature", tupleize_cols=False)
         inputs = pd.Series([None, *self.inputs], index, dtype=object)
         effects = np.vstack([self.intercept, self.values.reshape(len(self.features), -1)])
-        parts = [
-            pd.DataFrame({"value": inputs, "effect": part, "total": part.cumsum()})
-            for part in effects.T
-        ]
-        if self.output.labels is None:
-            return parts[0]
-        return pd.concat(parts, keys=self.output.labels, names=[self.output.noun])
+        parts = ({"value": inputs, "effect": part, "total": part.cumsum()} for part in effects.T)
+        return self.output.stacked([pd.DataFrame(part) for part in parts])
 
     def describe(self) -> str:
         is_one = isinstance(self.probability, float)
@@ -146,16 +138,10 @@ def effects_of(equation: Equation, table: Table, notes: tuple[str, ...]) -> Line
 def explanation_of(equation: Equation, row: Table, notes: tuple[str, ...]) -> LinearExplanation:
     effects, columns = effects_of(equation, row, notes), equation.columns_of(row)
     keys = [key for key in _by_feature(equation) if key]
-    return LinearExplanation(
-        effects.features,
-        effects.values[0],
-        effects.intercept,
-        effects.prediction[0],
-        effects.output,
-        effects.quantity,
-        notes,
-        tuple(columns[key[0]].tolist()[0] if len(key) == 1 else None for key in keys),
-    )
+    inputs = tuple(columns[key[0]].tolist()[0] if len(key) == 1 else None for key in keys)
+    numbers = effects.values[0], effects.intercept, effects.prediction[0]
+    words = effects.output, effects.quantity, notes
+    return LinearExplanation(effects.features, *numbers, *words, inputs)
 
 
 def _by_feature(equation: Equation) -> dict[tuple[Hashable, ...], list[int]]:

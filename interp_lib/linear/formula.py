@@ -14,13 +14,7 @@ import pandas as pd
 
 from interp_lib.inputs.checks import listed
 from interp_lib.linear.terms import Encoder, Term
-from interp_lib.models.statsmodels import (
-    as_fitted,
-    codes_of,
-    fitted_dtypes,
-    mentioned,
-    specification_of,
-)
+from interp_lib.models import statsmodels
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +23,11 @@ class FormulaEncoder(Encoder):
     dtypes: dict[Hashable, Any]
 
     def values(self, columns: pd.DataFrame) -> list[np.ndarray]:
-        columns = as_fitted(columns, self.dtypes)
+        columns = statsmodels.as_fitted(columns, self.dtypes)
         if hasattr(self.specification, "factor_infos"):
             from patsy import build_design_matrices
 
-            matrix = build_design_matrices([self.specification], columns, return_type="dataframe")[
-                0
-            ]
+            (matrix,) = build_design_matrices([self.specification], columns)
         else:
             matrix = self.specification.get_model_matrix(columns)
         if len(matrix) < len(columns):
@@ -71,12 +63,12 @@ def _restored(stored: bytes, dtypes: dict[Hashable, Any]) -> FormulaEncoder:
 
 def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
     """The terms under statsmodels' own names, each with its columns and reference level."""
-    specification = specification_of(model)
+    specification = statsmodels.specification_of(model)
     levels = _levels(specification)
     names, terms = list(specification.column_names), []
     for term, places in specification.term_slices.items():
-        codes = codes_of(term)
-        columns = mentioned(codes, model)
+        codes = statsmodels.codes_of(term)
+        columns = statsmodels.mentioned(codes, model)
         if not columns and set(codes) - {"1"}:
             raise ValueError(
                 f"The formula's term {':'.join(codes)!r} names no column of its data. Put its "
@@ -85,7 +77,7 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
         references = (_reference(code, levels.get(code, ()), names[places]) for code in codes)
         reference = ", ".join(filter(None, references)) or None
         terms += [Term(name, columns, reference) for name in names[places]]
-    return terms, FormulaEncoder(specification, fitted_dtypes(model))
+    return terms, FormulaEncoder(specification, statsmodels.fitted_dtypes(model))
 
 
 def _levels(specification: Any) -> dict[str, Sequence[Any]]:

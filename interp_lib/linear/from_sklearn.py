@@ -120,8 +120,8 @@ def _infer(
     has_intercept = free is None or free[0].any()
     shown = kept if has_intercept else kept[1:]
     n_rows = len(values[0])
-    penalty = _penalty(estimator)
-    too_wide = penalty is not None and len(kept) > n_rows
+    penalised = _is_penalised(estimator)
+    too_wide = penalised and len(kept) > n_rows
     design = None if too_wide else Design(values, None if free is None else free[kept])
     spread = np.array([*map(standard_deviation, values)]) if design is None else design.spread
     terms = [equation.terms[i] for i in shown]
@@ -129,10 +129,10 @@ def _infer(
 
     # Fewer rows than terms are collinear whatever they hold: they say nothing about the model.
     if design is not None and len(kept) <= n_rows:
-        inference.check_collinearity(design, penalised=penalty is not None)
-    obstacle = penalty or _other_obstacle(model, observed)
-    if obstacle is not None:
-        inference.withhold(*obstacle)
+        why = "collinear_with_penalty" if penalised else "collinear"
+        inference.discard(why, design.collinear[:, None])
+    if obstacle := "penalised" if penalised else _obstacle(model, observed):
+        inference.withhold(obstacle, kind=model.name, plain=_plain_model(estimator))
     elif design is not None and observed is not None:
         outputs = _outputs(values, equation.weights[kept])
         _from_optimum(inference, design, model, outputs, observed)
@@ -145,24 +145,14 @@ def _power(estimator: Any) -> float:
     return getattr(estimator, "power", usual)
 
 
-def _penalty(estimator: Any) -> tuple[str, str] | None:
+def _is_penalised(estimator: Any) -> bool:
     kind = type(estimator).__name__
     if kind.startswith("LogisticRegression"):
         C = getattr(estimator, "C", 1.0)
         strength = getattr(estimator, "alpha", 1.0) if isinstance(C, str) else 1 / C
-        if getattr(estimator, "penalty", "l2") is None or strength <= NO_PENALTY:
-            return None
-    elif kind.startswith(("Ridge", "Lasso", "ElasticNet", "MultiTask", *LOG_LINK)):
-        if not np.any(getattr(estimator, "alpha", 1.0)):
-            return None
-    else:
-        return None
-    refit = _plain_model(estimator)
-    return (
-        f"penalised: refit with {refit}",
-        f"this {kind} is penalised. Its weights are shrunk towards 0, and the textbook formulas "
-        f"do not hold for them. Refit with {refit}.",
-    )
+        return getattr(estimator, "penalty", "l2") is not None and strength > NO_PENALTY
+    has_penalty = kind.startswith(("Ridge", "Lasso", "ElasticNet", "MultiTask", *LOG_LINK))
+    return has_penalty and bool(np.any(getattr(estimator, "alpha", 1.0)))
 
 
 def _plain_model(estimator: Any) -> str:
@@ -177,39 +167,19 @@ def _plain_model(estimator: Any) -> str:
     return f"{kind}(alpha=0)" if kind in LOG_LINK else "LinearRegression()"
 
 
-def _other_obstacle(model: Model, observed: np.ndarray | None) -> tuple[str, str] | None:
-    estimator = model.estimator
-    kind = type(estimator).__name__
-    other_loss = getattr(estimator, "power", 0) and model.link != "exp"
-    if kind not in (*LEAST_SQUARES, *LOG_LINK, "LogisticRegression") or other_loss:
-        plain = _plain_model(estimator)
-        return (
-            f"no textbook formula: refit with {plain}",
-            f"the textbook formulas are for plain least squares and maximum likelihood, not for "
-            f"this {kind}. Refit with {plain}, or with statsmodels.",
-        )
-    if getattr(estimator, "class_weight", None) is not None:
-        return (
-            "weighted: refit without class_weight",
-            "class_weight counts some rows more than others, and the textbook formulas do not "
-            "allow for that. Refit without it.",
-        )
-    selectors = (set(base_names(part)) for part in parts(model.given))
+def _obstacle(model: Model, observed: np.ndarray | None) -> str | None:
+    """Why the textbook formulas do not hold for an unpenalised fit, as a message's key."""
+    other_loss = _power(model.estimator) and model.link != "exp"
+    if model.name not in (*LEAST_SQUARES, *LOG_LINK, "LogisticRegression") or other_loss:
+        return "no_formula"
+    if getattr(model.estimator, "class_weight", None) is not None:
+        return "class_weight"
+    selectors = (base_names(part) for part in parts(model.given))
     if any("SelectorMixin" in names and "VarianceThreshold" not in names for names in selectors):
-        return (
-            "selected using y: refit on other rows",
-            "the pipeline chose its columns by looking at y, which makes them look more certain "
-            "than they are. Refit the chosen columns on rows that took no part in the choice.",
-        )
+        return "selected"
     if observed is None:
-        return "no y: pass the training y", "they need y. Pass the X and y of the fit."
-    if _power(estimator) == 1 and (observed % 1).any():
-        return (
-            "y is not counts: use statsmodels",
-            "a Poisson model's errors depend on how many events were counted, which a rate does "
-            "not show. Fit the counts with statsmodels, and give it the exposure.",
-        )
-    return None
+        return "no_y"
+    return "not_counts" if _power(model.estimator) == 1 and (observed % 1).any() else None
 
 
 def _outputs(values: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
@@ -224,8 +194,7 @@ def _from_optimum(
 ) -> None:
     spare_rows = design.n_rows - design.rank
     if spare_rows < 1:
-        note = f"{design.n_rows:,} rows are too few for this many weights. Pass all training rows."
-        inference.withhold("too few rows", note)
+        inference.withhold("too_few_rows", rows=design.n_rows)
         return
     if model.classes is not None:
         optimum = maximise(design, Logistic(), outputs, y)
@@ -234,23 +203,15 @@ def _from_optimum(
     else:
         optimum = _least_squares(design, outputs, y)
         inference.degrees_of_freedom = spare_rows
-    inference.check_separation(optimum.separated)
+    inference.discard("separated", optimum.separated)
     shift, se = optimum.shift[-len(inference.terms) :], optimum.se[-len(inference.terms) :]
     still_open = inference.is_open
     if not se[still_open].all():
-        inference.withhold(
-            "exact fit", "the terms give y exactly, so there is no noise to measure."
-        )
+        inference.withhold("exact_fit")
         return
     distance = np.abs(shift[still_open] / se[still_open]).max(initial=0)
     if not distance <= _allowance(inference, model.estimator):
-        inference.withhold(
-            "not the best fit to X and y: pass the training rows, or refit",
-            f"the weights are up to {distance:.2g} standard errors from the best fit to this X "
-            "and y. Pass exactly the rows that the model was fitted on. If these are they, the "
-            "solver stopped early (scale the columns, lower tol, raise max_iter), or the fit was "
-            "weighted or constrained (use statsmodels).",
-        )
+        inference.withhold("not_best", distance=distance)
     inference.accept(se)
 
 

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.pipeline_steps import as_array, cast
 from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import ArrayTable, Table
+from interp_lib.inputs.values import as_array, cast
 from interp_lib.linear.formula import formula_terms
 from interp_lib.linear.inference import Design, Family, Inference, Logistic, LogLink, maximise
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
+from interp_lib.messages import messages
 from interp_lib.models.model import Model, Predictor
 from interp_lib.models.statsmodels import LINKS, constant_of, is_formula
 from interp_lib.models.tables import table_for, takes_any_batch
@@ -90,23 +91,20 @@ def _infer(whole: Model, equation: Equation) -> Inference:
     design = Design([ones(len(exog)), *exog.T], np.eye(len(terms) + 1)[:, 1:])
     inference = Inference(terms, equation.weights, design.spread[1:], len(exog))
     if whole.needs_offset:
-        inference.notes.append("The offset or exposure has no weight: effects leave it out.")
+        inference.notes.append(messages("linear")["offset"])
     kind = type(results).__name__
     penalised = kind.startswith(("Regularized", "L1")) or getattr(results, "regularized", False)
-    inference.check_collinearity(design, penalised=penalised)
+    why = "collinear_with_penalty" if penalised else "collinear"
+    inference.discard(why, design.collinear[:, None])
     if penalised:
-        inference.withhold(
-            "penalised: refit with fit()",
-            "fit_regularized shrinks the weights or chooses among them, and the textbook formulas "
-            "do not hold for what it leaves. Refit with fit().",
-        )
+        inference.withhold("regularized")
         return inference
 
     family = _separable_family(model, equation)
     if family is not None:
         y = model.wendog[:, 1:] if hasattr(model, "J") else np.reshape(model.endog, (-1, 1))
         optimum = maximise(design, family, exog @ equation.weights, y.astype(float))
-        inference.check_separation(optimum.separated)
+        inference.discard("separated", optimum.separated)
     if inference.is_open.any():
         _own_errors(results, inference, design)
     return inference
@@ -125,14 +123,11 @@ def _separable_family(model: Any, equation: Equation) -> Family | None:
 def _own_errors(results: Any, inference: Inference, design: Design) -> None:
     report = getattr(results, "mle_retvals", None) or {}
     if design.collinear[1:].any() and type(results.model).__name__ not in BEAR_COLLINEARITY:
-        inference.withhold("refit without the collinear terms", "collinearity upsets this fit.")
+        inference.withhold("upset_by_collinearity")
     elif not report.get("converged", getattr(results, "converged", True)):
-        inference.withhold(
-            "not converged: refit",
-            "the fit did not converge. Remove any separation, raise maxiter or scale the columns.",
-        )
+        inference.withhold("not_converged")
     elif results.df_resid < 1:
-        inference.withhold("too few rows", "there are no more rows than weights.")
+        inference.withhold("too_few_rows", rows=design.n_rows)
     else:
         with np.errstate(invalid="ignore"):
             inference.accept(_of_terms(results.bse, inference.terms))

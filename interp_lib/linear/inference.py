@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
-from interp_lib.linear.terms import Term, names_of
+from interp_lib.inputs.checks import listed
+from interp_lib.linear.terms import Term
+from interp_lib.messages import messages
 
 BLOCK_NUMBERS = 200_000
 # A term is a combination of the others if they predict it to within this share of its spread.
@@ -230,34 +233,16 @@ class Inference:
     def accept(self, se: np.ndarray) -> None:
         self.se = np.where(self.is_open, se, np.nan)
 
-    def withhold(self, reason: str, note: str) -> None:
-        """Give no standard error for any term."""
-        self.reasons[self.is_open] = reason
-        self.notes.append(f"No standard errors: {note}")
+    def withhold(self, why: str, where: Any = True, **facts: Any) -> None:
+        """Give no standard error for these weights. `why` is a key of the message catalogue."""
+        reason, note = (form.format(**facts) for form in messages("withheld")[why])
+        self.reasons[self.is_open & where] = reason
+        self.notes.append(note)
 
-    def check_collinearity(self, design: Design, *, penalised: bool) -> None:
-        collinear = design.collinear[-len(self.terms) :]
-        if not collinear.any():
-            return
-        result = "only the penalty decides" if penalised else "the data cannot decide"
-        self.notes.append(
-            f"Exact collinearity: in these rows, each of {names_of(self.terms, collinear)} is "
-            f"constant or follows from other terms, so {result} its weight. Drop a redundant "
-            "column or level and refit."
-        )
-        if not penalised:
-            self._blank(collinear[:, None], "collinear: drop a redundant column")
-
-    def check_separation(self, separated: np.ndarray) -> None:
-        separated = separated[-len(self.terms) :] & self.is_open
-        if separated.any():
-            self.notes.append(
-                "Perfect separation: some of these rows are predicted without error, so no finite "
-                f"weight fits best for {names_of(self.terms, separated.any(axis=1))}. Merge rare "
-                "levels, drop the column that gives the outcome away, or fit with a penalty."
-            )
-            self._blank(separated, "perfect separation: no finite weight")
-
-    def _blank(self, chosen: np.ndarray, reason: str) -> None:
-        chosen = np.broadcast_to(chosen, self.weights.shape)
-        self.weights[chosen], self.reasons[chosen] = np.nan, reason
+    def discard(self, why: str, chosen: np.ndarray) -> None:
+        """The data do not decide the `chosen` weights, of the design's terms x (outputs or 1)."""
+        chosen = chosen[-len(self.terms) :] & self.is_open
+        names = [term.name for term, row in zip(self.terms, chosen, strict=True) if row.any()]
+        if names:
+            self.withhold(why, chosen, terms=listed(names))
+            self.weights[chosen & ~self.is_open] = np.nan

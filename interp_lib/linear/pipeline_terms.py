@@ -14,13 +14,13 @@ from interp_lib.inputs.pipeline_steps import (
     IsMissing,
     Lookup,
     OneHot,
-    RefusedValue,
     Scale,
     UnsupportedStep,
     apply_columns,
-    cast,
+    line_of,
 )
 from interp_lib.inputs.table import Table
+from interp_lib.inputs.values import RefusedValue, cast
 from interp_lib.linear.terms import Encoder, Term, ones
 from interp_lib.result import free_name
 
@@ -104,24 +104,13 @@ def pipeline_terms(
 
 def _unscaled(column: Column) -> _Input:
     steps = list(column.steps)
-    slope, offset = _scaling(steps)
+    slope, offset = line_of(steps)
     while steps and isinstance(steps[-1], Scale) and steps[-1].clip is None:
         steps.pop()
     kinds = [type(step) for step in steps]
     if OneHot in kinds and (Scale in kinds[: kinds.index(OneHot)] or kinds.count(Lookup) > 1):
         raise UnsupportedStep("A column is scaled or coded before it is one-hot encoded.")
-    return _Input(replace(column, steps=tuple(steps)), slope, offset, _scaling(steps))
-
-
-def _scaling(steps: Sequence[Any]) -> tuple[float, float]:
-    """The joint slope and offset of the scalers since the last step that made a new quantity."""
-    slope, offset = 1.0, 0.0
-    for step in steps:
-        if isinstance(step, Scale):
-            slope, offset = step.slope * slope, step.slope * offset + step.offset
-        elif isinstance(step, Lookup | OneHot | IsMissing):
-            slope, offset = 1.0, 0.0
-    return slope, offset
+    return _Input(replace(column, steps=tuple(steps)), slope, offset, line_of(steps))
 
 
 def _categories(inputs: Sequence[_Input]) -> list[list[int]]:

@@ -13,6 +13,7 @@ from interp_lib.inputs.table import as_table
 from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_of, explanation_of
 from interp_lib.linear.inference import Inference
 from interp_lib.linear.terms import Equation
+from interp_lib.messages import messages
 from interp_lib.models.adapters import as_model
 from interp_lib.result import OutputScale, Result
 
@@ -96,9 +97,8 @@ class LinearSummary(Result):
 
     def explain(self, row: Any) -> LinearExplanation:
         """One row's effects, which add up from the intercept to its prediction."""
-        return explanation_of(
-            self.equation, as_row(row, self.equation.features), self._notes_on_weights()
-        )
+        table = as_row(row, self.equation.features)
+        return explanation_of(self.equation, table, self._notes_on_weights())
 
     def plot(self, ax: Any = None, *, per_sd: bool = False) -> Any:
         """Weights, or odds ratios, with their intervals: per unit, or per standard deviation."""
@@ -142,10 +142,9 @@ class LinearSummary(Result):
 
     def _notes_on_weights(self) -> tuple[str, ...]:
         notes = [note for note in self.notes if not note.startswith("No standard errors")]
-        undecided = self.table["weight"].isna().any()
-        return (
-            (*notes, "The effects of those terms are arbitrary too.") if undecided else tuple(notes)
-        )
+        if self.table["weight"].isna().any():
+            notes.append(messages("linear")["arbitrary"])
+        return tuple(notes)
 
     def _shown(self) -> pd.DataFrame:
         numbers = self.table.select_dtypes(float).dropna(axis=1, how="all")
@@ -172,9 +171,7 @@ class LinearSummary(Result):
 def _table(equation: Equation, inference: Inference) -> pd.DataFrame:
     output = equation.output
     parts = [_one_output(inference, k, output.scale) for k in range(inference.weights.shape[1])]
-    table = parts[0]
-    if output.labels is not None:
-        table = pd.concat(parts, keys=output.labels, names=[output.noun])
+    table = output.stacked(parts)
     return table.drop(columns=[name for name in ("reference", "note") if (table[name] == "").all()])
 
 

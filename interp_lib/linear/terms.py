@@ -1,14 +1,13 @@
 """A linear model as plain numbers: its terms, their weights, and their values on a table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.checks import listed
 from interp_lib.inputs.table import Table
 from interp_lib.result import Output
 
@@ -76,7 +75,3 @@ class Equation:
 def ones(n_rows: int) -> np.ndarray:
     """The intercept's values."""
     return np.ones(n_rows, dtype=bool)
-
-
-def names_of(terms: Sequence[Term], chosen: np.ndarray) -> str:
-    return listed([term.name for term, is_chosen in zip(terms, chosen, strict=True) if is_chosen])

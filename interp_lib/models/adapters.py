@@ -10,18 +10,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
+from interp_lib.models import wrappers
 from interp_lib.models.model import Inputs, Model
-from interp_lib.models.wrappers import (
-    SEARCHES,
-    class_name,
-    is_user_code,
-    library_of,
-    members,
-    parts,
-    unwrap,
-)
+from interp_lib.models.wrappers import class_name, library_of, unwrap
 
 
 def as_model(model: Any) -> Model:
@@ -29,7 +20,7 @@ def as_model(model: Any) -> Model:
     conventions = adapter_of(None)
     if isinstance(final, type):
         raise TypeError(f"model is the class {final.__name__}. Pass a fitted instance of it.")
-    if class_name(final) in SEARCHES and not final.refit:
+    if class_name(final) in wrappers.SEARCHES and not final.refit:
         raise ValueError("The search has refit=False, so it keeps no model. Fit its best_params_.")
     if library_of(final) or hasattr(final, "predict") or hasattr(final, "predict_proba"):
         adapter = adapter_of(final)
@@ -43,23 +34,17 @@ def as_model(model: Any) -> Model:
             "model must be a fitted model with a predict method, or a function of a table; "
             f"got {type(final).__name__}."
         )
-    return replace(
-        found,
-        given=model,
-        steps=steps,
-        scoring=wrapper_scoring(model, found.scoring),
-        runs_user_code=found.runs_user_code or any(map(is_user_code, parts(model))),
-    )
+    scoring = wrapper_scoring(model, found.scoring)
+    is_foreign = found.runs_user_code or any(map(wrappers.is_user_code, wrappers.parts(model)))
+    return replace(found, given=model, steps=steps, scoring=scoring, runs_user_code=is_foreign)
 
 
 def adapter_of(part: Any) -> ModuleType:
     library = library_of(part)
     if library in (None, "sklearn"):
         return import_module("interp_lib.models.scikit_learn")
-    adapter, version = (
-        import_module(f"interp_lib.models.{library}"),
-        import_module(library).__version__,
-    )
+    adapter = import_module(f"interp_lib.models.{library}")
+    version = import_module(library).__version__
     if tuple(map(int, version.split(".")[:2])) < adapter.OLDEST:
         oldest = ".".join(map(str, adapter.OLDEST))
         raise ValueError(
@@ -77,19 +62,13 @@ def inputs_of(model: Any) -> Inputs:
 def first_step(model: Any) -> Any:
     """The part that reads the table. A wrapper that records no names leaves that to its members."""
     steps, final = unwrap(model)
-    inner = steps or ([] if hasattr(final, "feature_names_in_") else members(final))
+    inner = steps or ([] if hasattr(final, "feature_names_in_") else wrappers.members(final))
     return first_step(inner[0]) if inner else final
 
 
 def owner_of(model: Any) -> Any:
     """The model behind a bound method such as `model.predict`, or else what was given."""
     return getattr(model, "__self__", model)
-
-
-def classes_of_function(model: Model, y: np.ndarray) -> list[Any]:
-    """The classes that a function's columns stand for: its owner's, or those of y in order."""
-    known = getattr(owner_of(model.given), "classes_", ())
-    return np.asarray(known if len(known) else np.unique(y)).tolist()
 
 
 def wrapper_scoring(model: Any, innermost: Any) -> Any:
@@ -100,7 +79,7 @@ def wrapper_scoring(model: Any, innermost: Any) -> Any:
         # A function of the last step expects that step's table, so the pipeline must be asked.
         is_function = callable(inner) and not hasattr(inner, "_score_func")
         return adapter_of(None).model_score if is_function else inner
-    if name not in (*SEARCHES, "FrozenEstimator"):
+    if name not in (*wrappers.SEARCHES, "FrozenEstimator"):
         return innermost
     scoring = None if name == "FrozenEstimator" else model.scoring
     if isinstance(scoring, list | tuple | set):
@@ -108,4 +87,4 @@ def wrapper_scoring(model: Any, innermost: Any) -> Any:
     if isinstance(scoring, dict):
         # With a function for refit, no one of several scores is the search's own.
         scoring = scoring.get(next(iter(scoring)) if len(scoring) == 1 else model.refit)
-    return scoring or wrapper_scoring((members(model) or [model.estimator])[0], innermost)
+    return scoring or wrapper_scoring((wrappers.members(model) or [model.estimator])[0], innermost)

@@ -54,7 +54,7 @@ def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
     if not _could_be_drawn_from(forest, draws, table.n_rows):
         raise refusal(f"the forest was not fitted on {table.n_rows:,} rows")
     matrix, targets = _input_of_trees(model, table.native()), _as_leaf_targets(model, y)
-    is_balanced = getattr(forest, "class_weight", None) == "balanced_subsample"
+    balanced = getattr(forest, "class_weight", None) == "balanced_subsample"
     for which, drawn in enumerate(draws[:TREES_CHECKED]):
         tree, leaves = forest.estimators_[which], _leaves(forest, which, matrix, drawn)
         if not _fills_the_leaves(tree.tree_, leaves, drawn):
@@ -62,9 +62,7 @@ def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
                 "these rows do not fall in the leaves where the training rows fell. They are other "
                 "rows, or a step of the pipeline treats them differently while fitting"
             )
-        weights = (
-            compute_sample_weight("balanced", y[drawn]) if is_balanced else np.ones(len(drawn))
-        )
+        weights = compute_sample_weight("balanced", y[drawn]) if balanced else np.ones(len(drawn))
         if not _gives_the_values(tree, leaves, targets[drawn], weights):
             raise refusal("y is not the y that the forest was fitted on")
     left_out = np.ones((len(draws), table.n_rows), dtype=bool)

@@ -37,7 +37,6 @@ def read(estimator: Any) -> Model:
         link_scale=float(options.get("sigmoid", 1)),
         precision=np.float64,
         tree_reader="lightgbm",
-        is_function=False,
     )
     if model.classes is not None and scale != "probability":
         why = f"has the objective {name!r}, which gives no probabilities"
@@ -49,9 +48,8 @@ def read(estimator: Any) -> Model:
     if scale == "probability" and (width > 1 or (name == "binary" and not is_wrapper)):
         classes = list(range(max(width, 2)))
         return replace(model, scale=scale, classes=classes, cutoff=0.5, scoring="accuracy")
-    return replace(
-        model, scale=scale, scoring=model.scoring or ("r2" if name != "custom" else None)
-    )
+    default = None if name == "custom" else "r2"
+    return replace(model, scale=scale, scoring=model.scoring or default)
 
 
 def inputs(part: Any) -> Inputs:

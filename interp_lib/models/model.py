@@ -55,9 +55,7 @@ class Model:
     link_scale: float = 1.0
     classes: list[Any] | None = None
     modelled: int = 1
-    cutoff: float | None = (
-        None  # if set, labels are the likeliest class; of two, the second past it
-    )
+    cutoff: float | None = None  # if set, a label is the likeliest, or of two the second past this
     scoring: Any = None  # the default: a scorer or its name
     is_function: bool = False  # nothing is known of its outputs, so y must say how to score them
     needs_offset: bool = False  # its outputs lack a term that y has

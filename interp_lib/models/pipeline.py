@@ -9,18 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import (
-    Column,
-    Fill,
-    Finite,
-    IsMissing,
-    Lookup,
-    OneHot,
-    Opaque,
-    Scale,
-    Step,
-    UnsupportedStep,
-)
+from interp_lib.inputs import pipeline_steps
+from interp_lib.inputs.pipeline_steps import Column, Lookup, Opaque, Scale, Step
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import as_numbers
 from interp_lib.models.adapters import inputs_of
@@ -65,7 +55,7 @@ def trace_exactly(model: Any, table: Table | None = None) -> Traced:
     traced = trace(model, table)
     for column in (*traced.columns, *traced.checks):
         if step := column.first(Opaque):
-            raise UnsupportedStep(
+            raise pipeline_steps.UnsupportedStep(
                 f"The pipeline step {step.name} cannot be traced back to single columns. Supported "
                 f"steps: {', '.join(READABLE)}, feature selectors, and ColumnTransformers or "
                 "Pipelines of these."
@@ -223,7 +213,7 @@ def _side_by_side(step: Any, traced: Traced, after: Traced, table: Table | None)
 def _select(selector: Any, traced: Traced) -> Traced:
     from sklearn.utils import get_tags
 
-    guard = () if get_tags(selector).input_tags.allow_nan else (Finite(),)
+    guard = () if get_tags(selector).input_tags.allow_nan else (pipeline_steps.Finite(),)
     checks = [replace(column, steps=column.steps + guard) for column in traced.columns]
     chosen, in_array = selector.get_support(indices=True), as_one_array(traced.columns)
     kept, in_array = [traced.columns[i] for i in chosen], [in_array[i] for i in chosen]
@@ -303,9 +293,11 @@ def _impute(imputer: Any, columns: Sequence[Column]) -> tuple[list[Column], list
     dropped: list[Column] = []
     for column, fill in zip(columns, fills, strict=True):
         empty = fill != fill and not imputer.keep_empty_features
-        (dropped if empty else kept).append(_then(column, Fill(marker, fill, dtype), dtype))
+        (dropped if empty else kept).append(
+            _then(column, pipeline_steps.Fill(marker, fill, dtype), dtype)
+        )
     for i in imputer.indicator_.features_ if imputer.add_indicator else ():
-        kept.append(_then(columns[i], IsMissing(marker, dtype), dtype))
+        kept.append(_then(columns[i], pipeline_steps.IsMissing(marker, dtype), dtype))
     return kept, dropped
 
 
@@ -353,5 +345,8 @@ def _one_hot(encoder: Any, i: int, column: Column) -> tuple[Column, list[Column]
     dropped = None if encoder.drop_idx_ is None else encoder.drop_idx_[i]
     reference = () if dropped is None else tuple(members.pop(int(codes[dropped])))
     rare_code = codes.max() if rare.any() else None
-    steps = [OneHot(k, tuple(members[k]), reference, bool(k == rare_code)) for k in sorted(members)]
+    steps = [
+        pipeline_steps.OneHot(k, tuple(members[k]), reference, bool(k == rare_code))
+        for k in sorted(members)
+    ]
     return looked_up, [_then(looked_up, step, encoder.dtype) for step in steps]

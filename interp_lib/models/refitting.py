@@ -1,5 +1,6 @@
 """Make a fresh copy of a model that can be fitted without some of its columns."""
 
+import re
 from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from numbers import Integral
@@ -11,32 +12,15 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from interp_lib.inputs.table import Table
+from interp_lib.models import wrappers
 from interp_lib.models.adapters import adapter_of, wrapper_scoring
 from interp_lib.models.scikit_learn import own_scoring, task_of
-from interp_lib.models.wrappers import (
-    chosen_positions,
-    class_name,
-    is_user_code,
-    library_of,
-    unwrap,
-)
+from interp_lib.models.wrappers import class_name, library_of, unwrap
 
 # Settings that point at columns, by name or by position.
-BY_COLUMN = (
-    "cat_features",
-    "categorical_",
-    "categories",
-    "embedding_features",
-    "feature_contri",
-    "feature_types",
-    "feature_weights",
-    "ignored_features",
-    "interaction_c",
-    "max_bin_by_feature",
-    "monoton",
-    "per_float_feature",
-    "text_features",
-    "transformers",
+BY_COLUMN = re.compile(
+    "(cat|embedding|ignored|text)_features|categori|feature_(contri|types|weights)|interaction_c"
+    "|max_bin_by_feature|monoton|per_float_feature|transformers"
 )
 # Settings that cannot exceed the number of columns.
 COUNTS = ("k", "max_features", "n_components", "n_features_to_select")
@@ -74,9 +58,7 @@ def fresh_copy(model: Any) -> Any:
 
 def is_classifier(model: Any) -> bool:
     final = unwrap(model)[1]
-    return (task := task_of(final)) == "classifier" or (
-        not task and hasattr(final, "predict_proba")
-    )
+    return task_of(final) == "classifier" if task_of(final) else hasattr(final, "predict_proba")
 
 
 def default_scoring(model: Any) -> Any:
@@ -91,19 +73,16 @@ def default_scoring(model: Any) -> Any:
 def variant(template: Any, table: Table, dropped: list[Hashable]) -> tuple[Any, Any]:
     """An estimator and its input, from which it can learn nothing about the dropped columns."""
     names, X = table.features, table.native()
-    read, kept = (
-        _columns_read(template, names),
-        [i for i, n in enumerate(names) if n not in dropped],
-    )
+    read = _columns_read(template, names)
+    kept = [at for at, name in enumerate(names) if name not in dropped]
     if read <= set(kept):
         return template, X
     if not read & set(kept):
         return (DummyClassifier() if is_classifier(template) else DummyRegressor()), X
     if (narrower := _without_columns(template, names, kept, len(read & set(kept)))) is not None:
         return narrower, X.iloc[:, kept] if isinstance(X, pd.DataFrame) else X[:, kept]
-    return template, table.native(
-        None, {name: _most_common(table.column(name)) for name in dropped}
-    )
+    constants = {name: _most_common(table.column(name)) for name in dropped}
+    return template, table.native(None, constants)
 
 
 def _most_common(column: pd.Series) -> pd.Series:
@@ -135,7 +114,9 @@ def _columns_read(model: Any, names: list[Hashable]) -> set[int]:
     steps = [step for step in getattr(entry, "transformers", []) if step[1] != "drop"]
     if getattr(entry, "remainder", None) != "drop" or any(callable(step[2]) for step in steps):
         return set(every)
-    return {int(at) for step in steps for at in np.atleast_1d(chosen_positions(step[2], names))}
+    return {
+        int(at) for step in steps for at in np.atleast_1d(wrappers.chosen_positions(step[2], names))
+    }
 
 
 def _parts(model: Any) -> Iterator[tuple[str, Any]]:
@@ -161,7 +142,7 @@ def _entry(model: Any) -> Any:
 
 
 def _needs_all(part: Any, n_kept: int, is_entry: bool) -> bool:
-    if is_user_code(part):
+    if wrappers.is_user_code(part):
         return True
     params = part.get_params(deep=False)
     if is_entry:
@@ -181,14 +162,14 @@ def _points_at_columns(name: str, value: Any, n_kept: int) -> bool:
         return isinstance(value, Integral) and int(value) > n_kept
     is_unset = value is None or (isinstance(value, str) and value in ("auto", "from_dtype"))
     is_one_for_each = name == "drop" and isinstance(value, list | np.ndarray)
-    return (name.startswith(BY_COLUMN) and not is_unset) or is_one_for_each
+    return (bool(BY_COLUMN.match(name)) and not is_unset) or is_one_for_each
 
 
 def _remaining(chosen: Any, names: list[Hashable], kept: list[int]) -> Any:
     """A ColumnTransformer's choice of columns, as positions among those that are kept."""
     if callable(chosen):
         return chosen
-    positions = chosen_positions(chosen, names)
+    positions = wrappers.chosen_positions(chosen, names)
     remaining = [kept.index(at) for at in np.atleast_1d(positions) if at in kept]
     # One name, not in a list, asks for a single column rather than a table.
     return remaining[0] if remaining and np.ndim(positions) == 0 else remaining

@@ -118,15 +118,16 @@ def _by_convention(estimator: Any) -> Model:
         return replace(model, margin=margin, classes=np.asarray(classes).tolist())
     if task == "outlier_detector":
         why = "only flags outliers with -1 and 1"
-        return replace(
-            model, margin=margin, scale="outlier score", link="identity", why_no_predict=why
-        )
+        model = replace(model, margin=margin, link="identity", why_no_predict=why)
+        return replace(model, scale="outlier score")
     if proba is not None:
         return replace(model, labels=predict, is_function=task in (None, "classifier"))
     if task in ("clusterer", "classifier") or predict is None:
         why = "has no predict" if predict is None else "gives labels or cluster numbers alone"
         return replace(model, scale="margin", why_no_predict=why)
-    return replace(model, predict=predict, scale="prediction", is_function=task is None)
+    return replace(
+        model, predict=predict, scale="prediction", is_function=not class_name(estimator)
+    )
 
 
 def _is_multilabel(part: Any) -> bool:

@@ -42,20 +42,11 @@ def read(estimator: Any) -> Model:
     n_targets, n_classes = int(sizes["num_target"]), int(sizes["num_class"])
     if name == "reg:quantileerror" and n_targets > 1 and IS_SINCE_3_4:
         link = "sort"
-    model = replace(
-        model,
-        margin=margin,
-        link=link,
-        precision=np.float32,
-        tree_reader="xgboost",
-        is_function=False,
-    )
+    model = replace(model, margin=margin, link=link, precision=np.float32, tree_reader="xgboost")
     is_binary = name.startswith("binary:") and not is_wrapper
     if model.classes is None and not n_classes and not (is_binary and n_targets == 1):
         # A survival time is censored, so R² would score it against the wrong numbers.
-        has_default = (
-            not is_binary and name != "survival:aft" and scale in ("prediction", "probability")
-        )
+        has_default = scale in ("prediction", "probability") and name.startswith(("reg", "count"))
         return replace(model, scale=scale, scoring=(model.scoring or "r2") if has_default else None)
     if n_targets > 1:
         is_probability = scale == "probability"

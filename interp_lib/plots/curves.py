@@ -66,9 +66,8 @@ def legend(panels: Any, title: str | None, *, own_figure: bool = False) -> None:
     if len(named) > MOST_IN_LEGEND:
         title = f"{title or 'curves'} ({MOST_IN_LEGEND} of {len(named)})"
     if named:
-        key_beside(
-            panels, [named[i] for i in spread(len(named), MOST_IN_LEGEND)], title, own_figure
-        )
+        shown = [named[i] for i in spread(len(named), MOST_IN_LEGEND)]
+        key_beside(panels, shown, title, own_figure)
 
 
 def key_beside(panels: Any, entries: list[Any], title: str | None, own_figure: bool) -> None:
@@ -135,9 +134,8 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
             ax.plot(x[points], y, alpha=FADED, gid="faded", **look)
             y = np.where(curve.supported[points], y, np.nan)
         # The label lets a caller's own ax.legend() find the curve.
-        ax.plot(
-            x[points], y, label=curve.label if points is line or not len(line) else None, **look
-        )
+        label = curve.label if points is line or not len(line) else None
+        ax.plot(x[points], y, label=label, **look)
     if curve.band is not None:
         low, high = curve.band
         look = {"color": curve.colour, "alpha": 0.2, "gid": "band"}
@@ -234,15 +232,9 @@ def _draw_strip(
     if part[1] == 1 and missing > shares.max():
         # This bar was cut to the height of the others, so it says how tall it is.
         middle = (side.place(axis)[axis.missing][0], TALLEST / 2 - STRIP_POINTS)
-        look = {
-            "ha": "center",
-            "va": "center",
-            "color": style.INK,
-            "fontsize": 7,
-            "in_layout": False,
-        }
+        look = {"ha": "center", "va": "center", "color": style.INK, "fontsize": 7}
         share = f"{missing:.0%}" if missing >= 0.01 else "<1%"
-        ax.text(*middle, share, transform=strip.get_transform(), **look)
+        ax.text(*middle, share, transform=strip.get_transform(), in_layout=False, **look)
 
 
 def _name_strip(ax: Any) -> None:

@@ -144,9 +144,8 @@ def _default_kind(effect: EffectRecord) -> str:
     if all(axis.kind == "category" for axis in effect.axes):
         return "heatmap"
     if levels:
-        return (
-            "lines" if len(effect.axes[_line_feature(effect)].values) <= MOST_LINES else "heatmap"
-        )
+        count = len(effect.axes[_line_feature(effect)].values)
+        return "lines" if count <= MOST_LINES else "heatmap"
     return "contour"
 
 

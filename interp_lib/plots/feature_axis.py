@@ -13,14 +13,7 @@ from matplotlib.transforms import IdentityTransform, Transform
 
 from interp_lib.inputs.grid import Axis
 from interp_lib.plots import text
-from interp_lib.plots.text import (
-    LETTERS_PER_INCH,
-    LINES_PER_INCH,
-    date_names,
-    name_levels,
-    tick_name,
-    value_name,
-)
+from interp_lib.plots.text import LETTERS_PER_INCH
 
 GAP = -1
 MOST_IN_GIVEN_ORDER = 30
@@ -92,7 +85,7 @@ class FeatureAxis:
         levels = list(self.slots)
         named = [levels[place] for place in spread(len(levels), most_levels)]
         slots = [self.slots[level] for level in named]
-        return np.r_[positions, slots], labels + [value_name(level) for level in named]
+        return np.r_[positions, slots], labels + [text.value_name(level) for level in named]
 
     def title(self, most_levels: int, most: int = 40) -> str:
         notes = ["days"] * (_family(self.axis) == "durations")
@@ -110,7 +103,10 @@ class FeatureAxis:
         if self.scale["value"] != "linear" or axis.get_scale() != "linear":
             getattr(ax, f"set_{side}scale")(**self.scale)
             axis.set_minor_locator(ticker.NullLocator())
-        count, most_levels = int(np.clip(inches * 1.7, 4, 8)), max(3, int(inches * LINES_PER_INCH))
+        count, most_levels = (
+            int(np.clip(inches * 1.7, 4, 8)),
+            max(3, int(inches * text.LINES_PER_INCH)),
+        )
         if self.is_date:
             axis.axis_date(self._zone())
         elif side == "x":
@@ -121,7 +117,7 @@ class FeatureAxis:
                 clear = self._clear_of_slots(positions, labels, inches if side == "x" else 99)
                 text.ticks(axis, positions[clear], list(compress(labels, clear)))
             else:
-                name_levels(axis, positions, labels, inches)
+                text.name_levels(axis, positions, labels, inches)
         else:
             axis.set_major_locator(locator := self._locator(count))
             axis.set_major_formatter(self._formatter(locator))
@@ -165,12 +161,12 @@ class FeatureAxis:
     def _formatter(self, locator: Any) -> Any:
         if self.is_date:
             return dates.ConciseDateFormatter(locator, self._zone())
-        return ticker.FuncFormatter(tick_name)
+        return ticker.FuncFormatter(text.tick_name)
 
     def _line_ticks(self, count: int) -> tuple[np.ndarray, list[str]]:
         if len(self.line) < 2:
             values = self.axis.values[on_line(self.axis)].tolist() or self.line.tolist()
-            return self.line, [value_name(value) for value in values[: len(self.line)]]
+            return self.line, [text.value_name(value) for value in values[: len(self.line)]]
         low, high = self.line[[0, -1]]
         if self.scale["value"] != "linear":
             positions = self._log_ticks(count)
@@ -179,8 +175,8 @@ class FeatureAxis:
             positions = np.asarray(self._locator(count).tick_values(*limits))
         positions = positions[(positions >= low) & (positions <= high)]
         if self.is_date:
-            return positions, date_names(positions, self._zone())
-        return positions, [tick_name(position) for position in positions]
+            return positions, text.date_names(positions, self._zone())
+        return positions, [text.tick_name(position) for position in positions]
 
     def _log_ticks(self, count: int) -> np.ndarray:
         sizes = np.abs(self.line[self.line != 0])

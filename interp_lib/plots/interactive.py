@@ -38,12 +38,9 @@ def draw_interactive(effect: EffectRecord, fade: bool) -> Any:
     start = len(cut) // len(effect.classes or [0]) // 2
     shared = _surface(effect, x, y)
     whole, solid = layers[start]
-    figure = graph_objects.Figure(
-        [
-            graph_objects.Surface(z=whole, opacity=0.25, name="all cells", **shared),
-            graph_objects.Surface(z=solid, name="rows nearby", **shared),
-        ]
-    )
+    figure = graph_objects.Figure()
+    figure.add_surface(z=whole, opacity=0.25, name="all cells", **shared)
+    figure.add_surface(z=solid, name="rows nearby", **shared)
     # The heights are named here, since a phone has no room for a title beside their axis.
     title = ", ".join([f"Height: {effect.quantity}", *slices.held(effect)])
     notes = [wrap(title, 50, 2), *slices.notes(effect, cut)]
@@ -91,12 +88,7 @@ def _hover_names(side: FeatureAxis) -> list[str]:
 
 def _scene(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis, azimuth: float) -> dict[str, Any]:
     _, norm = slices.colour_scale(effect)
-    wall = {
-        "gridcolor": "#d8dde3",
-        "zeroline": False,
-        "tickfont": {"size": 11},
-        "showspikes": False,
-    }
+    wall = {"gridcolor": "#d8dde3", "zeroline": False, "tickfont_size": 11, "showspikes": False}
     heights = {"title": "", "nticks": 6}
     east, north = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
     return {

@@ -98,12 +98,8 @@ def some_points(axis: Axis, most: int) -> np.ndarray:
 
 def sides(effect: EffectRecord) -> list[FeatureAxis]:
     values = effect.values[..., 0] if effect.classes else effect.values
-    return [
-        FeatureAxis(
-            [axis], np.moveaxis(values, place, 0).reshape(len(axis.values), -1).mean(axis=1)
-        )
-        for place, axis in enumerate(effect.axes)
-    ]
+    means = (values.mean(axis=tuple(set(range(values.ndim)) - {at})) for at in range(values.ndim))
+    return [FeatureAxis([axis], mean) for axis, mean in zip(effect.axes, means, strict=True)]
 
 
 def laid_out(values: np.ndarray, across: np.ndarray, up: np.ndarray) -> np.ndarray:

@@ -48,9 +48,8 @@ def _draw(ax: Any, fall: Waterfall) -> Any:
     # A number stands beyond the end of its bar, on the left for a fall.
     low = (levels - span * np.where(np.r_[0, amounts] < 0, 0.24, 0.06)).min()
     ax.set_xlim(low, levels.max() + 0.24 * span)
-    text.label(
-        ax, x=text.wrap(fall.quantity, 50), title=fall.title and text.shorten(fall.title, 50)
-    )
+    title = fall.title and text.shorten(fall.title, 50)
+    text.label(ax, x=text.wrap(fall.quantity, 50), title=title)
     return ax
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import cast, find_levels
+from interp_lib.inputs.values import cast, find_levels
 
 # Most trees see their input as float32, which blurs a threshold by about this share of itself.
 BLUR = 3e-7
@@ -99,7 +99,7 @@ class Levels:
         return [self.known[i] for i in np.flatnonzero(self._mask() == inside)], inside
 
     def holds(self, values: np.ndarray) -> np.ndarray:
-        found = find_levels(np.fromiter(self.known, object), values)
+        found = find_levels(self.known, values)
         inside = np.append(self._mask(), bool(self.unseen))[found]
         return np.where(pd.isna(values), self.missing, inside)
 

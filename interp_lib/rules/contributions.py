@@ -13,7 +13,7 @@ from interp_lib.models.adapters import as_model
 from interp_lib.models.model import Predictor
 from interp_lib.models.tables import table_for
 from interp_lib.progress import progress
-from interp_lib.result import Attribution, Output
+from interp_lib.result import Attribution, Output, tidy_table
 from interp_lib.rules.words import name_of
 from interp_lib.trees.check import check_agreement
 from interp_lib.trees.tree_model import EncodedTable, read_trees
@@ -39,13 +39,10 @@ class TreeContributions(Attribution):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each `row` of X and each `feature` (and class), with its `contribution`."""
-        levels = {"row": self.rows.to_flat_index(), "feature": pd.Series(self.features)}
-        if self.output.labels:
-            levels[self.output.noun] = pd.Series(self.output.labels)
-        places = np.indices(self.values.shape).reshape(len(levels), -1)
-        pairs = zip(levels.items(), places, strict=True)
-        columns = {name: level.array.take(place) for (name, level), place in pairs}
-        return pd.DataFrame(columns | {"contribution": self.values.ravel()})
+        keys = {"row": self.rows.to_flat_index(), "feature": self.features}
+        keys |= {self.output.noun: self.output.labels} if self.output.labels else {}
+        named = [pd.Series(values, name=name) for name, values in keys.items()]
+        return tidy_table(named, {"contribution": self.values})
 
     def describe(self) -> str:
         bias = ", ".join(f"{value:.5g}" for value in np.atleast_1d(self.bias))

@@ -40,15 +40,10 @@ class PathExplanation(Attribution):
 
     def plot(self, ax: Any = None) -> Any:
         """A waterfall with a bar for each test, in order."""
-        words = {
-            "quantity": self.quantity,
-            "start_label": "all rows",
-            "end_label": "this row's leaf",
-        }
+        ends = {"start_label": "all rows", "end_label": "this row's leaf"}
+        words = ends | {"quantity": self.quantity, "sort": False, "noun": "tests"}
         labels = self.table["condition"].tolist()[1:]
-        return self._waterfalls(
-            self.values, labels, {0: None}, ax, sort=False, noun="tests", **words
-        )
+        return self._waterfalls(self.values, labels, {0: None}, ax, **words)
 
 
 def explain_path(
@@ -71,7 +66,5 @@ def explain_path(
     ).rename_axis("step")
     if tree.rows is not None:
         table["support"] = tree.rows[path]
-    leaf = path[-1]
-    return PathExplanation(
-        table, float(totals[0]), tree.prediction(leaf), quantity, outcome(tree, leaf)
-    )
+    prediction, verdict = tree.prediction(path[-1]), outcome(tree, path[-1])
+    return PathExplanation(table, float(totals[0]), prediction, quantity, verdict)

@@ -5,8 +5,8 @@ preprocessing to see where they go, since undoing a scaler by algebra would be o
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -14,29 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import (
-    Fill,
-    IsMissing,
-    Lookup,
-    RefusedValue,
-    Scale,
-    as_array,
-    cast,
-)
+from interp_lib.inputs.pipeline_steps import Fill, IsMissing, Lookup, Scale, line_of
 from interp_lib.inputs.table import Table
-from interp_lib.inputs.values import kind_of
-from interp_lib.rules.conditions import (
-    BOTTOM,
-    LARGEST,
-    TOP,
-    Condition,
-    Cut,
-    Levels,
-    Numbers,
-    as_bits,
-    readable,
-    subject,
-)
+from interp_lib.inputs.values import RefusedValue, as_array, cast, kind_of
+from interp_lib.rules import conditions
+from interp_lib.rules.conditions import BOTTOM, LARGEST, TOP, Condition, Cut, Levels, Numbers
 from interp_lib.rules.tree import Branch, Tree
 from interp_lib.trees.ensemble import LEAF, UnsupportedTrees, fill_means
 from interp_lib.trees.tree_model import EncodedTable, TreeModel
@@ -56,8 +38,7 @@ def read_tree(trees: TreeModel, number: int, table: Table | None, classes: Any) 
 
     pairs = zip(feature.tolist(), left.tolist(), right.tolist(), strict=True)
     children = [() if column == LEAF else tuple(pair) for column, *pair in pairs]
-    names = trees.traced.sources
-    splits, refusals = _splits(trees, own, list(names), table)
+    splits, refusals = _splits(trees, own, table)
     rows = _rows(trees, number, table)
     return Tree(
         children=children,
@@ -69,21 +50,18 @@ def read_tree(trees: TreeModel, number: int, table: Table | None, classes: Any) 
         heights=_upwards(children, np.zeros(len(children)), lambda below: max(below) + 1),
         classes=classes,
         is_boosted=not ensemble.own_value,
-        columns=list(table.names if table else names),
+        columns=list(table.names if table else trees.traced.sources),
         refusals=refusals,
     )
 
 
-def _splits(
-    trees: TreeModel, own: slice, names: list[Hashable], table: Table | None
-) -> tuple[Splits, list[Condition]]:
+def _splits(trees: TreeModel, own: slice, table: Table | None) -> tuple[Splits, list[Condition]]:
     """Each split's two conditions, and what the model refuses in the columns that they test."""
     feature = trees.ensemble.feature[own]
     splits: Splits = {}
     refusals: list[Condition] = []
     for position in np.unique(trees.sources[feature[feature != LEAF]]).tolist():
-        name = names[position]
-        source = SourceColumn(trees, position, name, table.column(name) if table else None)
+        source = SourceColumn(trees, position, table)
         categories = Categories(source)
         for j in np.intersect1d(source.made, feature).tolist():
             nodes = np.flatnonzero(feature == j)
@@ -91,7 +69,7 @@ def _splits(
             if j in categories.coded:
                 pairs = categories.splits(j, nodes + own.start)
             splits.update(zip(nodes.tolist(), pairs, strict=True))
-        blank = Numbers(name, (), not source.takes_missing)
+        blank = Numbers(source.name, (), not source.takes_missing)
         refusal = categories.refusal() if categories.coded else blank
         if refusal.missing or not refusal.takes_none:
             refusals.append(refusal)
@@ -104,7 +82,7 @@ def _branches(children: list[tuple[int, ...]], splits: Splits) -> dict[int, Bran
     while waiting:
         node, met = waiting.pop()
         for child, condition in zip(children[node], splits.get(node, ()), strict=True):
-            key = subject(condition)
+            key = conditions.subject(condition)
             merged = met[key] & condition if key in met else condition
             # Missing values that left higher up need no mention here.
             branches[child] = Branch(node, replace(condition, missing=merged.missing), merged)
@@ -133,36 +111,21 @@ def _upwards(children: list[tuple[int, ...]], at_leaves: np.ndarray, combine: An
     return np.array(totals)
 
 
-@dataclass(frozen=True, eq=False)
 class SourceColumn:
     """One of the user's columns. Below, `j` is one of the encoded columns made from it."""
 
-    trees: TreeModel
-    position: int
-    name: Hashable
-    given: pd.Series | None  # its values in X
+    def __init__(self, trees: TreeModel, position: int, table: Table | None) -> None:
+        self.trees, self.name = trees, trees.traced.sources[position]
+        self.made, self.takes = trees.made_from(position), partial(trees.takes, position)
+        self.given = table.column(self.name) if table else pd.Series([], dtype=float)
+        self.is_boolean = pd.api.types.infer_dtype(self.given) == "boolean"
+        distinct = pd.unique(as_array(self.given))
+        self.present, blanks = distinct[~pd.isna(distinct)], distinct[pd.isna(distinct)]
+        self.blanks = blanks if len(blanks) else self._blank_at_fit()
+        self.takes_missing = self.takes(self.blanks)
 
-    @cached_property
-    def made(self) -> list[int]:
-        return self.trees.made_from(self.position)
-
-    @cached_property
-    def distinct(self) -> np.ndarray:
-        return np.zeros(0) if self.given is None else pd.unique(as_array(self.given))
-
-    @cached_property
-    def present(self) -> np.ndarray:
-        return self.distinct[~pd.isna(self.distinct)]
-
-    @cached_property
-    def is_boolean(self) -> bool:
-        return self.given is not None and pd.api.types.infer_dtype(self.given) == "boolean"
-
-    @cached_property
-    def blanks(self) -> np.ndarray:
-        """What stands for a missing value: as in X, or else as when the model was fitted."""
-        if len(self.present) < len(self.distinct):
-            return self.distinct[pd.isna(self.distinct)]
+    def _blank_at_fit(self) -> np.ndarray:
+        """What stood for a missing value when the model was fitted."""
         seen = [marker for j in self.made for marker in self.markers(j)]
         if lookup := self.first(self.made[0], Lookup):
             seen += list(lookup.levels)
@@ -170,10 +133,6 @@ class SourceColumn:
             return np.array([np.nan])
         is_none = {value is None for value in seen if pd.isna(value)} == {True}
         return np.array([None if is_none else np.nan], dtype=object)
-
-    @cached_property
-    def takes_missing(self) -> bool:
-        return self.trees.takes(self.position, self.blanks)
 
     def missing_sides(self, j: int, nodes: np.ndarray) -> list[tuple[bool, bool]]:
         """Whether a missing value goes left, and whether right, at each node."""
@@ -213,7 +172,7 @@ def number_splits(
     source: SourceColumn, j: int, nodes: np.ndarray
 ) -> Iterator[tuple[Numbers, Numbers]]:
     """The conditions for going left and right at each of these splits on encoded column j."""
-    if source.given is not None and kind_of(source.given) == "date":
+    if kind_of(source.given) == "date":
         raise source.unreadable("the model reads its dates as counts. Make them numbers, and refit")
     # Preprocessing keeps numbers in order, except for those that count as missing. So between
     # two probes, a split changes sides at most once.
@@ -240,13 +199,10 @@ def number_splits(
 def _as_cuts(source: SourceColumn, j: int, lasts: np.ndarray, edges: np.ndarray) -> Iterator[Cut]:
     present = source.present
     known = np.sort(present if present.dtype.kind == "f" else cast(present, float))
-    origin = 0.0
-    for step in reversed(source.steps(j)):
-        if isinstance(step, Scale):
-            origin = (origin - step.offset) / step.slope
+    slope, offset = line_of(source.steps(j))
     midway = ~(np.isin(lasts, edges) | source.trees.ensemble.splits_at_values)
     for last, is_midway in zip(lasts.tolist(), midway.tolist(), strict=True):
-        yield readable(last, known, origin=origin, midway=is_midway)
+        yield conditions.readable(last, known, origin=-offset / slope, midway=is_midway)
 
 
 def _reach(source: SourceColumn, j: int) -> float:
@@ -310,9 +266,7 @@ class Categories:
         levels = (level for j in self.coded for level in _levels(source, j))
         self.known = tuple(dict.fromkeys(_plain(level) for level in levels if not pd.isna(level)))
         self.unseen_level = _unseen_level(self.known)
-        self.takes_unseen = not source.is_boolean and source.trees.takes(
-            source.position, self.unseen_level
-        )
+        self.takes_unseen = not source.is_boolean and source.takes(self.unseen_level)
 
     def refusal(self) -> Levels:
         """The values that the model raises on."""
@@ -327,16 +281,13 @@ class Categories:
         if self.takes_unseen:
             sides = source.sides(j, nodes, self.unseen_level)[:, 0].tolist()
             unseen = [(left, not left) for left in sides]
-        masks, blanks = (
-            source.sides(j, nodes, as_array(list(known))),
-            source.missing_sides(j, nodes),
-        )
-        truths = source.sides(j, nodes, source.present)
+        masks = source.sides(j, nodes, as_array(list(known)))
+        blanks, truths = source.missing_sides(j, nodes), source.sides(j, nodes, source.present)
         for mask, others, blank, truth in zip(masks, unseen, blanks, truths, strict=True):
-            left = Levels(source.name, known, as_bits(mask), others[0], blank[0])
+            left = Levels(source.name, known, conditions.as_bits(mask), others[0], blank[0])
             if (left.holds(source.present) != truth).any():
                 raise source.unreadable("the model rounds it to categories. Round it in X too")
-            yield left, Levels(source.name, known, as_bits(~mask), others[1], blank[1])
+            yield left, Levels(source.name, known, conditions.as_bits(~mask), others[1], blank[1])
 
 
 def _coded(source: SourceColumn) -> list[int]:
@@ -351,11 +302,7 @@ def _coded(source: SourceColumn) -> list[int]:
 def _levels(source: SourceColumn, j: int) -> list[Any]:
     """The values that column j may treat differently from an unseen one."""
     if source.is_boolean:
-        return [
-            value
-            for value in (False, True)
-            if source.trees.takes(source.position, np.array([value]))
-        ]
+        return [value for value in (False, True) if source.takes(np.array([value]))]
     feature, steps, markers = source.trees.features[j], source.steps(j), source.markers(j)
     lookup = source.first(j, Lookup)
     before = steps[: steps.index(lookup)] if lookup else steps
@@ -369,10 +316,7 @@ def _levels(source: SourceColumn, j: int) -> list[Any]:
 def _unhashed(source: SourceColumn, j: int) -> list[Any]:
     """The model keeps only the hashes of its categories, so their names must come from X."""
     n_levels, fill = len(source.trees.features[j].levels or ()), source.first(j, Fill)
-    dtype = getattr(source.given, "dtype", None)
-    names = (
-        dtype.categories if isinstance(dtype, pd.CategoricalDtype) else source.present
-    ).tolist()
+    names = getattr(source.given.dtype, "categories", source.present).tolist()
     names += [fill.value] if fill else []
     codes = source.encode(j, as_array(names))
     if len(set(codes[codes < n_levels])) < n_levels:

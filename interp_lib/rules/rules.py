@@ -11,21 +11,13 @@ from interp_lib.models.adapters import as_model
 from interp_lib.models.model import ALL_CLASSES, Predictor
 from interp_lib.models.tables import table_for
 from interp_lib.result import Output, Result
+from interp_lib.rules import words
 from interp_lib.rules.conditions import Numbers
 from interp_lib.rules.explanation import PathExplanation, explain_path
 from interp_lib.rules.python_code import as_python
 from interp_lib.rules.reading import read_tree
 from interp_lib.rules.sql_code import as_sql
 from interp_lib.rules.tree import Tree
-from interp_lib.rules.words import (
-    as_dot,
-    name_of,
-    nested_text,
-    outcome,
-    phrase,
-    rule_text,
-    without_missing,
-)
 from interp_lib.trees.check import check_trees
 from interp_lib.trees.tree_model import read_trees
 
@@ -52,7 +44,7 @@ class TreeRules(Result):
         """
         tree = self.tree
         leaves = [node for node, _ in tree.walk() if not tree.children[node]]
-        rules = [rule_text(tree.rule(leaf)) for leaf in leaves]
+        rules = [words.rule_text(tree.rule(leaf)) for leaf in leaves]
         columns: dict[str, Any] = dict(pd.DataFrame(rules, columns=["rule", "or_missing"]))
         if tree.classes is None and self.output.labels:
             names = [f"prediction_{label}" for label in self.output.labels]
@@ -75,9 +67,8 @@ class TreeRules(Result):
         facts = [f"{tree.leaves[0]:,} leaves" if tree.branches else "1 leaf"]
         facts.append(f"depth {tree.heights[0]}")
         if tree.rows is not None:
-            facts.append(
-                f"{tree.rows[0]:,} {'rows of X' if self.support_is_of_x else 'training rows'}"
-            )
+            rows = "rows of X" if self.support_is_of_x else "training rows"
+            facts.append(f"{tree.rows[0]:,} {rows}")
         if tree.is_boosted:
             facts.append(f"each leaf adds to the {self.output}")
         elif tree.classes is None and self.output.scale != "prediction":
@@ -86,7 +77,7 @@ class TreeRules(Result):
 
     def to_text(self, lang: str = "en") -> str:
         """Nested if/else text in English ("en"), Chinese ("zh") or Japanese ("ja")."""
-        return nested_text(self.tree, lang)
+        return words.nested_text(self.tree, lang)
 
     def to_python(self) -> str:
         """Source that defines `predict(row)` for a mapping, and gives exactly what the tree does.
@@ -117,7 +108,7 @@ class TreeRules(Result):
 
     def to_dot(self) -> str:
         """The whole tree in Graphviz's DOT language."""
-        return as_dot(self.tree)
+        return words.as_dot(self.tree)
 
     def explain(self, row: Any, *, target: Any = None) -> PathExplanation:
         """Each test that one row met, the row's value, and what that step added.
@@ -219,15 +210,17 @@ def _drawn(tree: Tree, node: int, depth: int, is_end: bool) -> Any:
     drawn = Node(depth, sizes[node] / (sizes[0] or 1))
     if is_end:
         shade = values[0] if tree.classes is None else values.argmax()
-        drawn = drawn._replace(outcome=outcome(tree, node), shade=shade, note=_note(tree, node))
+        drawn = drawn._replace(
+            outcome=words.outcome(tree, node), shade=shade, note=_note(tree, node)
+        )
     if not node:
         return drawn
     branch = tree.branches[node]
-    condition = without_missing(branch.condition)
-    words, is_number = phrase(replace(condition, feature="@")), isinstance(condition, Numbers)
-    words = words.replace("<=", "≤").replace(">=", "≥") if is_number else words
-    words = words.replace("@", shorten(name_of(condition.feature), 24), -1 if is_number else 1)
-    return drawn._replace(parent=branch.parent, test=words, takes_missing=branch.condition.missing)
+    condition = words.without_missing(branch.condition)
+    test, is_number = words.phrase(replace(condition, feature="@")), isinstance(condition, Numbers)
+    test = test.replace("<=", "≤").replace(">=", "≥") if is_number else test
+    test = test.replace("@", shorten(words.name_of(condition.feature), 24), -1 if is_number else 1)
+    return drawn._replace(parent=branch.parent, test=test, takes_missing=branch.condition.missing)
 
 
 def _note(tree: Tree, node: int) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.pipeline_steps import as_array
 from interp_lib.inputs.rows import as_row
+from interp_lib.inputs.values import as_array
 from interp_lib.rules.conditions import Condition, Levels, subject
 
 # Code for a subtree of up to this height reads in the plainest order; see `Tree.for_code`.
@@ -93,10 +93,8 @@ class Tree:
         for refusal in self.refusals:
             name = refusal.feature
             if refusal.holds(arrays[name])[0]:
-                is_closed = isinstance(refusal, Levels) and refusal.unseen
-                wanted = (
-                    f"one of {listed(getattr(refusal, 'known', ()))}" if is_closed else "a value"
-                )
+                known = refusal.known if isinstance(refusal, Levels) and refusal.unseen else ()
+                wanted = f"one of {listed(known)}" if known else "a value"
                 raise ValueError(f"The model needs {wanted} in {name!r}; got {values[name]!r}.")
         path = [0]
         while self.children[path[-1]]:

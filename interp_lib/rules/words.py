@@ -1,64 +1,52 @@
 """Conditions, predictions and whole trees as text: in a reader's language, or for Graphviz."""
 
-import tomllib
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-from interp_lib.inputs.checks import check_choice
+from interp_lib.messages import messages
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
 from interp_lib.rules.tree import Tree
 
-MESSAGES = Path(__file__).parent.parent / "messages"
 # Graphviz reads HTML entities and backslash codes even in a quoted label.
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-@cache
-def words_in(lang: str) -> SimpleNamespace:
-    """The phrases of one language, each a format string."""
-    check_choice("lang", lang, sorted(path.stem for path in MESSAGES.glob("*.toml")))
-    return SimpleNamespace(**tomllib.loads((MESSAGES / f"{lang}.toml").read_text("utf-8"))["rules"])
-
-
 def nested_text(tree: Tree, lang: str) -> str:
-    words, lines = words_in(lang), []
+    words, lines = messages("rules", lang), []
     for node, depth in tree.walk():
         if node:
             branch = tree.branches[node]
-            form = words.first if node == tree.children[branch.parent][0] else words.second
+            form = words["first"] if node == tree.children[branch.parent][0] else words["second"]
             lines.append("    " * (depth - 1) + form.format(phrase(branch.condition, lang)))
         if not tree.children[node]:
-            verdict = (words.add if tree.is_boosted else words.predict).format(outcome(tree, node))
+            verdict = words["add" if tree.is_boosted else "predict"].format(outcome(tree, node))
             facts = support(tree, node, lang)
-            lines.append(
-                "    " * depth + (words.aside.format(verdict, facts) if facts else verdict)
-            )
+            verdict = words["aside"].format(verdict, facts) if facts else verdict
+            lines.append("    " * depth + verdict)
     return "\n".join(lines + _refusals(tree, words))
 
 
 def phrase(condition: Condition, lang: str = "en") -> str:
     """For example `2.45 < petal length <= 4.95`, or `season in {spring, fall} or missing`."""
-    name, condition, words = name_of(condition.feature), _in_sight(condition), words_in(lang)
+    words = messages("rules", lang)
+    name, condition = name_of(condition.feature), _in_sight(condition)
     if condition.takes_none:
-        return words.missing.format(name) if condition.missing else words.never
+        return words["missing"].format(name) if condition.missing else words["never"]
     if condition.takes_all:
-        return (words.anything if condition.missing else words.present).format(name)
+        return (words["anything"] if condition.missing else words["present"]).format(name)
     if isinstance(condition, Levels):
         text = _among(name, *condition.listed())
     else:
-        text = words.either.join(_between(name, low, high) for low, high in condition.ranges)
-    return words.or_missing.format(text) if condition.missing else text
+        text = words["either"].join(_between(name, low, high) for low, high in condition.ranges)
+    return words["or_missing"].format(text) if condition.missing else text
 
 
 def rule_text(conditions: list[Condition]) -> tuple[str, str]:
     """The conditions joined by "and", and the columns among them that may be missing instead."""
     present = [without_missing(condition) for condition in conditions]
     if any(condition.takes_none and not condition.missing for condition in present):
-        return words_in("en").never, ""
+        return messages("rules")["never"], ""
     phrases = [
         f"({phrase(condition)})" if len(getattr(condition, "ranges", ())) > 1 else phrase(condition)
         for condition in present
@@ -91,17 +79,17 @@ def support(tree: Tree, node: int, lang: str = "en") -> str:
     """For example `48 rows: 47 versicolor, 1 virginica`."""
     if tree.rows is None:
         return ""
-    words = words_in(lang)
-    rows = words.row if tree.rows[node] == 1 else words.rows.format(tree.rows[node])
+    words = messages("rules", lang)
+    rows = words["row"] if tree.rows[node] == 1 else words["rows"].format(tree.rows[node])
     if tree.classes is None:
         return rows
-    each = words.count if str(tree.classes[0])[:1].isalpha() else words.count_of_number
-    counts = words.comma.join(
+    each = words["count"] if str(tree.classes[0])[:1].isalpha() else words["count_of_number"]
+    counts = words["comma"].join(
         each.format(level_of(label), _amount(count))
         for label, count in zip(tree.classes, tree.counts(node), strict=True)
         if count
     )
-    form = words.counts if tree.weights[node] == tree.rows[node] else words.weighted
+    form = words["counts"] if tree.weights[node] == tree.rows[node] else words["weighted"]
     return form.format(rows, counts)
 
 
@@ -139,13 +127,13 @@ def _between(name: str, low: Cut, high: Cut) -> str:
     return f"{start}{name} {'<=' if high.shown_is_below else '<'} {high.shown}"
 
 
-def _refusals(tree: Tree, words: SimpleNamespace) -> list[str]:
+def _refusals(tree: Tree, words: dict[str, str]) -> list[str]:
     refusals = {
-        words.no_missing: [c.feature for c in tree.refusals if c.missing],
-        words.no_unseen: [c.feature for c in tree.refusals if not c.takes_none],
+        words["no_missing"]: [c.feature for c in tree.refusals if c.missing],
+        words["no_unseen"]: [c.feature for c in tree.refusals if not c.takes_none],
     }
     return [
-        form.format(words.comma.join(map(name_of, names)))
+        form.format(words["comma"].join(map(name_of, names)))
         for form, names in refusals.items()
         if names
     ]

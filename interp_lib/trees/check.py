@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import Fill, Lookup, Scale
+from interp_lib.inputs.pipeline_steps import Fill, Lookup, line_of
 from interp_lib.inputs.table import Columns, Table, as_table
 from interp_lib.models.model import Predictor
 from interp_lib.trees.ensemble import UnsupportedTrees
@@ -166,7 +166,5 @@ def _telling_values(trees: TreeModel, source: int, random: np.random.Generator) 
     at = trees.ensemble.threshold[trees.ensemble.feature == made[0]]
     at = random.choice(np.append(at[np.abs(at) < 1e38], 0.0), N_CHANGED)
     at = np.where(random.random(N_CHANGED) < 0.5, at, np.nextafter(at, np.inf))
-    for step in reversed(users[0].steps):
-        if isinstance(step, Scale):
-            at = (at - step.offset) / step.slope
-    return pd.Series(at)
+    slope, offset = line_of(users[0].steps)
+    return pd.Series((at - offset) / slope)

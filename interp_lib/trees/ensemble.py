@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import Lookup, RefusedValue, cast
+from interp_lib.inputs.pipeline_steps import Lookup
+from interp_lib.inputs.values import RefusedValue, cast
 
 LEAF = -1
 NUMERIC = -1
@@ -70,17 +71,12 @@ class Ensemble:
     def leaves(self, encoded: np.ndarray) -> np.ndarray:
         """The node at which each row ends in each tree, as (rows, trees)."""
         ends = np.tile(self.roots[:-1].astype(np.intp), len(encoded))
-        walking, nodes, cells = np.arange(len(ends)), ends, encoded.ravel()
-        row_start = walking // self.n_trees * encoded.shape[1]
-        while len(nodes):
-            feature = self.feature[nodes]
-            if (done := feature == LEAF).any():
-                ends[walking[done]] = nodes[done]
-                on = np.flatnonzero(~done)
-                walking, nodes = walking[on], nodes[on]
-                row_start, feature = row_start[on], feature[on]
-            left = self.goes_left(nodes, cells[row_start + feature])
-            nodes = np.where(left, self.left[nodes], self.right[nodes]).astype(np.intp)
+        walking = np.flatnonzero(self.feature[ends] != LEAF)
+        while len(walking):
+            nodes = ends[walking]
+            left = self.goes_left(nodes, encoded[walking // self.n_trees, self.feature[nodes]])
+            ends[walking] = np.where(left, self.left[nodes], self.right[nodes])
+            walking = walking[self.feature[ends[walking]] != LEAF]
         return ends.reshape(len(encoded), self.n_trees)
 
     def margin(self, encoded: np.ndarray) -> np.ndarray:

@@ -12,14 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import (
-    Column,
-    Lookup,
-    RefusedValue,
-    UnsupportedStep,
-    apply_columns,
-)
+from interp_lib.inputs.pipeline_steps import Column, Lookup, UnsupportedStep, apply_columns
 from interp_lib.inputs.table import Columns, Rows, Table
+from interp_lib.inputs.values import RefusedValue
 from interp_lib.models.model import Model
 from interp_lib.models.pipeline import Traced, trace_exactly
 from interp_lib.trees.ensemble import Ensemble, Feature, Outline, UnsupportedTrees

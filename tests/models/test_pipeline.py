@@ -24,7 +24,8 @@ from sklearn.preprocessing import (
 )
 from sklearn.tree import DecisionTreeRegressor
 
-from interp_lib.inputs.pipeline_steps import RefusedValue, UnsupportedStep
+from interp_lib.inputs.pipeline_steps import UnsupportedStep, line_of
+from interp_lib.inputs.values import RefusedValue
 from interp_lib.models.adapters import as_model
 from interp_lib.models.pipeline import trace_exactly
 from interp_lib.models.tables import table_for
@@ -187,10 +188,10 @@ def test_without_a_table_the_steps_carry_slopes_and_references():
         (StandardScaler(), ["wide"]), (OneHotEncoder(drop="first"), ["text"])
     )
     found = trace(fit(steps, X))
-    scale, dummy = found.columns[0].steps[0], found.columns[1].steps[-1]
+    (slope, offset), dummy = line_of(found.columns[0].steps), found.columns[1].steps[-1]
     assert found.sources == list(X.columns)
-    assert scale.slope == pytest.approx(1 / X["wide"].std(ddof=0))
-    assert scale.offset == pytest.approx(-X["wide"].mean() / X["wide"].std(ddof=0))
+    assert slope == pytest.approx(1 / X["wide"].std(ddof=0))
+    assert offset == pytest.approx(-X["wide"].mean() / X["wide"].std(ddof=0))
     assert (found.columns[1].source, dummy.levels, dummy.reference) == (4, ("b",), ("a",))
 
 

@@ -14,16 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp_lib.engines.kernels.bitsets import (
-    ALL,
-    NONE,
-    ONE,
-    Ranked,
-    count_bits,
-    lowest_bit,
-    store_left_set,
-    store_members,
-)
+from interp_lib.engines.kernels import bitsets
+from interp_lib.engines.kernels.bitsets import ALL, NONE, ONE, Ranked
 from interp_lib.engines.kernels.nodes import Nodes
 from interp_lib.engines.threads import inlined, kernel
 from interp_lib.trees.ensemble import LEAF
@@ -114,9 +106,9 @@ def add_trees(
                     _add_leaf(nodes, node, output, level, weights, grids, walk, corners)
                     break
                 walk.path[level] = node
-                store_left_set(nodes, node, rows, walk.left_rows, level)
+                bitsets.store_left_set(nodes, node, rows, walk.left_rows, level)
                 if grids.grid_of[nodes.feature[node]] != NO_GRID:
-                    store_left_set(nodes, node, grids.points, walk.left_points, level)
+                    bitsets.store_left_set(nodes, node, grids.points, walk.left_points, level)
                 level += 1
                 walk.pending[n_pending, 0], walk.pending[n_pending, 1] = nodes.right[node], level
                 n_pending += 1
@@ -156,7 +148,7 @@ def _divide_rows(source: int, target: int, above: int, flip: np.uint64, walk: Wa
     for word in range(walk.row_sets.shape[1]):
         bits = walk.row_sets[source, word] & (walk.left_rows[above, word] ^ flip)
         walk.row_sets[target, word] = bits
-        count += count_bits(bits)
+        count += bitsets.count_bits(bits)
     walk.row_counts[target] = count
     return target if count else EMPTY
 
@@ -197,7 +189,7 @@ def _add_leaf(
         if source != EMPTY:
             weight = float(walk.row_counts[source])
             if by_row or len(weights):
-                n_members = store_members(walk.row_sets, source, walk.members, walk.spare)
+                n_members = bitsets.store_members(walk.row_sets, source, walk.members, walk.spare)
             if len(weights):
                 weight = 0.0
                 for member in range(n_members):
@@ -234,7 +226,7 @@ def _store_corners(source: int, grid: int, grids: Grids, walk: Walk) -> int:
             changes = bits ^ (bits << ONE | carry)
             carry = bits >> np.uint64(63)
             while changes:
-                point = 64 * word + lowest_bit(changes)
+                point = 64 * word + bitsets.lowest_bit(changes)
                 for which in range(n_corners if point < size else 0):
                     corner = walk.corners[axis, which]
                     cell = (corner >> 1) * size + point

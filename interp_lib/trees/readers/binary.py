@@ -16,7 +16,7 @@ _length = Struct(">xq").unpack_from  # XGBoost writes every length as a marker a
 
 @dataclass(frozen=True)
 class Record:
-    """A table in CatBoost's FlatBuffers file. Its fields are numbered in the order of its schema."""
+    """A table in CatBoost's FlatBuffers file. Its fields are numbered as in its schema."""
 
     data: bytes
     start: int

@@ -5,16 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import RefusedValue
+from interp_lib.inputs.values import RefusedValue
 from interp_lib.models.pipeline import Traced
 from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
+from interp_lib.trees.readers import common
 from interp_lib.trees.readers.binary import Record
-from interp_lib.trees.readers.common import (
-    LARGEST_FLOAT32,
-    category_sets,
-    float32_threshold,
-    starts,
-)
 
 GAIN = "change in predictions"
 # Field numbers in CatBoost's schema: of the model, of its trees, and of their features.
@@ -80,15 +75,15 @@ def _lay_out_symmetric(trees: Record, width: int) -> tuple[np.ndarray, ...]:
     """
     depths = trees.array(_SIZES, "<i4")
     sizes = (2 << depths) - 1
-    roots = starts(sizes)
+    roots = common.starts(sizes)
     node = np.arange(roots[-1], dtype=np.int32)
     left = 2 * node - np.repeat(roots[:-1] - 1, sizes)
 
     # One entry for each level of each tree, the leaves' level included.
-    ends = starts(depths + 1)
+    ends = common.starts(depths + 1)
     level = np.arange(ends[-1]) - np.repeat(ends[:-1], depths + 1)
     above_leaves = level < np.repeat(depths, depths + 1)
-    position = np.repeat(starts(depths)[1:] - 1, depths + 1) - level
+    position = np.repeat(common.starts(depths)[1:] - 1, depths + 1) - level
     test = np.full(len(level), -1, dtype=np.intp)
     test[above_leaves] = trees.array(_SPLITS, "<i4")[position[above_leaves]]
     test = np.repeat(test, 1 << level)
@@ -104,14 +99,15 @@ def _lay_out_uneven(trees: Record, width: int) -> tuple[np.ndarray, ...]:
     """
     steps = trees.array(_STEPS, "<u4").view("<u2").reshape(-1, 2).astype(np.intp)
     ends = steps == 0
-    place = starts(1 + (ends[:, 0] != ends[:, 1]))
+    place = common.starts(1 + (ends[:, 0] != ends[:, 1]))
     own, sizes = place[:-1], np.diff(place)
     children = np.where(ends, own[:, None] + 1, own[np.arange(len(own))[:, None] + steps])
     test = np.full(place[-1], -1, dtype=np.intp)
     test[own] = np.where(ends.all(axis=1), -1, trees.array(_SPLITS, "<i4"))
     leaf = np.repeat(trees.array(_VALUE_OFFSETS, "<u4").astype(np.intp) // width, sizes)
     left, right = (np.repeat(side, sizes) for side in children.T)
-    return place[starts(trees.array(_SIZES, "<i4"))], test, left, right, np.where(test < 0, leaf, 0)
+    roots = place[common.starts(trees.array(_SIZES, "<i4"))]
+    return roots, test, left, right, np.where(test < 0, leaf, 0)
 
 
 def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.ndarray]]:
@@ -143,15 +139,13 @@ def _tests(trees: Record, n_columns: int) -> tuple[list[Feature], dict[str, np.n
     feature = np.repeat(np.array([*columns, LEAF], dtype=np.int32), counts)
     owner = np.arange(len(codes))
     members = owner, np.array(codes, dtype=np.intp)
-    start, left = category_sets(
-        feature, features, n_borders + owner, members, members_go_left=False
-    )
+    start, left = common.category_sets(feature, features, n_borders + owner, members, go_left=False)
     border = np.concatenate([*borders, [0.0]])
     # Every number below the range of float32 is minus infinity to CatBoost.
-    lowest = np.nextafter(-LARGEST_FLOAT32, -np.inf)
+    lowest = np.nextafter(-common.LARGEST_FLOAT32, -np.inf)
     return features, {
         "feature": feature,
-        "threshold": np.maximum(float32_threshold(border), lowest),
+        "threshold": np.maximum(common.float32_threshold(border), lowest),
         "missing_left": np.repeat([*nan_values, -np.inf], counts) <= border,
         "category_start": start,
         "category_left": left,

@@ -63,7 +63,7 @@ def category_sets(
     splits: np.ndarray,
     members: tuple[np.ndarray, np.ndarray],
     *,
-    members_go_left: bool,
+    go_left: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
     """An Ensemble's `category_start` and `category_left`.
 
@@ -75,8 +75,8 @@ def category_sets(
     category_start = np.full(len(feature), NUMERIC, dtype=np.int32)
     category_start[splits] = offsets[:-1]
     owner, code = members
-    category_left = np.full(offsets[-1], not members_go_left)
-    category_left[(offsets[owner] + code)[code < sizes[owner]]] = members_go_left
+    category_left = np.full(offsets[-1], not go_left)
+    category_left[(offsets[owner] + code)[code < sizes[owner]]] = go_left
     return category_start, category_left
 
 

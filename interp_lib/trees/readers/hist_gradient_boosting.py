@@ -41,7 +41,7 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     first_set = np.repeat(starts([len(words) for words in sets])[:-1], sizes)
     words = np.concatenate(sets)[(first_set + nodes["bitset_idx"])[splits]]
     members = np.divmod(set_bits(words), 32 * words.shape[1])
-    start, goes_left = category_sets(feature, features, splits, members, members_go_left=True)
+    start, goes_left = category_sets(feature, features, splits, members, go_left=True)
 
     return Ensemble(
         roots=roots,

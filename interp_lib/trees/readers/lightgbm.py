@@ -7,18 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import cast
+from interp_lib.inputs.values import cast
 from interp_lib.models.lightgbm import booster_of
 from interp_lib.models.pipeline import Traced
 from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
-from interp_lib.trees.readers.common import (
-    by_tree,
-    category_sets,
-    compact_codes,
-    float32_threshold,
-    set_bits,
-    starts,
-)
+from interp_lib.trees.readers import common
 
 _ZERO = float(np.float32(1e-35))  # LightGBM reads any value up to this size as 0
 _CATEGORICAL, _DEFAULT_LEFT = 1, 2  # bits of decision_type; the next two are the missing type
@@ -67,7 +60,7 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
 
     # Each tree is laid out as its splits, then its leaves.
     n_leaves = text.numbers("num_leaves")
-    roots = starts(2 * n_leaves - 1)
+    roots = common.starts(2 * n_leaves - 1)
     first_leaf = roots[:-1] + n_leaves - 1
     is_leaf = np.arange(roots[-1]) >= np.repeat(first_leaf, 2 * n_leaves - 1)
     splits, tree = np.flatnonzero(~is_leaf), np.repeat(np.arange(len(n_leaves)), n_leaves - 1)
@@ -91,8 +84,8 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     tested = feature[coded][owner]
     features = _features(traced, booster, text.header["feature_infos"].split(), tested, numbers)
     _hide_zeros(features, feature[~categorical], decision[~categorical] >> 2)
-    members = owner, compact_codes(features, tested, numbers)
-    start, goes_left = category_sets(feature, features, coded, members, members_go_left=True)
+    members = owner, common.compact_codes(features, tested, numbers)
+    start, goes_left = common.category_sets(feature, features, coded, members, go_left=True)
 
     width = int(text.header["num_tree_per_iteration"])
     averaged = "average_output" in text.header
@@ -114,8 +107,8 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
         value=value * (width / len(n_leaves)) if averaged else value,
         cover=cover.astype(float),
         bias=np.zeros(width),
-        own_value=by_tree(value, roots) if averaged else None,
-        count=by_tree(count, roots),
+        own_value=common.by_tree(value, roots) if averaged else None,
+        count=common.by_tree(count, roots),
     ), features
 
 
@@ -126,7 +119,7 @@ def _exact_threshold(threshold: np.ndarray, traced: Traced) -> np.ndarray:
     threshold = np.where(np.abs(threshold) <= _ZERO, around_zero, threshold)
     dtype = traced.columns[0].dtype
     if not traced.frame and dtype is not None and dtype.kind in "iu":
-        return float32_threshold(threshold)  # LightGBM casts an array of integers to float32
+        return common.float32_threshold(threshold)  # LightGBM casts an array of integers to float32
     return threshold
 
 
@@ -182,7 +175,7 @@ def _category_members(text: _Text) -> tuple[np.ndarray, np.ndarray]:
     """For each member of a set, its split's rank among the categorical ones, and its number."""
     # Each tree's boundaries start again from 0, and its sets are in the order of its splits.
     sizes = np.diff(text.numbers("cat_boundaries"))
-    first_bit = 32 * starts(sizes[sizes > 0]).astype(np.int64)
-    bits = set_bits(text.numbers("cat_threshold", np.uint32))
+    first_bit = 32 * common.starts(sizes[sizes > 0]).astype(np.int64)
+    bits = common.set_bits(text.numbers("cat_threshold", np.uint32))
     owner = np.searchsorted(first_bit, bits, side="right") - 1
     return owner, bits - first_bit[owner]

@@ -9,14 +9,7 @@ from sklearn.utils import get_tags
 
 from interp_lib.models.pipeline import Traced
 from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble, Feature, Outline, UnsupportedTrees
-from interp_lib.trees.readers.common import (
-    LARGEST_FLOAT32,
-    by_tree,
-    category_sets,
-    float32_threshold,
-    set_bits,
-    starts,
-)
+from interp_lib.trees.readers import common
 
 GAIN = "decrease in impurity"
 _BY_SET, _BY_HASH = 1, 2  # kinds of categorical split, from scikit-learn 1.10
@@ -33,10 +26,8 @@ def gains(model: Any) -> np.ndarray:
         each = [tree.compute_feature_importances() for tree in _trees(model)]
         columns = np.concatenate(model.estimators_features_)
         return np.bincount(columns, np.concatenate(each), model.n_features_in_)[None]
-    grown = (
-        [tree for tree in _trees(model) if tree.max_depth] if hasattr(model, "bootstrap") else []
-    )
-    each = [tree.compute_feature_importances() for tree in grown]
+    trees = _trees(model) if hasattr(model, "bootstrap") else []
+    each = [tree.compute_feature_importances() for tree in trees if tree.max_depth]
     return np.array(each or [model.feature_importances_])
 
 
@@ -73,7 +64,7 @@ def _trees(model: Any) -> list[Any]:
 
 
 def _nodes(trees: list[Any], weight: float) -> dict[str, Any]:
-    roots = starts([tree.node_count for tree in trees])
+    roots = common.starts([tree.node_count for tree in trees])
     width = trees[0].value[0].size
     feature, left, right = np.empty((3, roots[-1]), dtype=np.int32)
     threshold, cover = np.empty((2, roots[-1]))
@@ -89,7 +80,7 @@ def _nodes(trees: list[Any], weight: float) -> dict[str, Any]:
         left[own], right[own] = nodes["left_child"], nodes["right_child"]
         left[own] += start
         right[own] += start
-        threshold[own] = float32_threshold(nodes["threshold"])
+        threshold[own] = common.float32_threshold(nodes["threshold"])
         cover[own] = nodes["weighted_n_node_samples"]
         count.append(nodes["n_node_samples"])
         own_value.append(state["values"].reshape(-1, width))
@@ -112,14 +103,14 @@ def _nodes(trees: list[Any], weight: float) -> dict[str, Any]:
 def _restore_bagged_columns(model: Any, nodes: dict[str, Any]) -> None:
     if getattr(model.estimators_[0], "is_categorical_", None) is not None:
         raise UnsupportedTrees("Bagged trees that each encode their own categories are not read.")
-    pieces = by_tree(nodes["feature"], nodes["roots"])
+    pieces = common.by_tree(nodes["feature"], nodes["roots"])
     for feature, columns in zip(pieces, model.estimators_features_, strict=True):
         feature[:] = np.append(columns, LEAF)[feature]
 
 
 def _features(model: Any, sparse: bool) -> list[Feature]:
     takes_missing = get_tags(model).input_tags.allow_nan and not sparse
-    features = [Feature(takes_missing=takes_missing, largest=LARGEST_FLOAT32)]
+    features = [Feature(takes_missing=takes_missing, largest=common.LARGEST_FLOAT32)]
     features *= model.n_features_in_
     if getattr(model, "is_categorical_", None) is None:
         return features
@@ -136,13 +127,13 @@ def _categories(
     splits = np.flatnonzero((nodes["split_kind"] > 0) & (feature != LEAF))
     kind, words = nodes["split_kind"][splits], nodes["left_cat_bitset"][splits]
     if (kind == _BY_SET).all():
-        members = np.divmod(set_bits(words), 32 * words.shape[1])
+        members = np.divmod(common.set_bits(words), 32 * words.shape[1])
     elif (kind == _BY_HASH).all():
         owner, code = np.nonzero(_coin(words[:, :1] ^ np.arange(n_codes, dtype=np.uint32)))
         members = owner, code
     else:
         raise UnsupportedTrees("These trees have an unknown kind of categorical split.")
-    return category_sets(feature, features, splits, members, members_go_left=True)
+    return common.category_sets(feature, features, splits, members, go_left=True)
 
 
 def _coin(seeded: np.ndarray) -> np.ndarray:

@@ -6,19 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import cast
+from interp_lib.inputs.values import cast
 from interp_lib.models.pipeline import Traced
 from interp_lib.models.xgboost import IS_SINCE_3_4, OBJECTIVES, booster_of, settings_of
 from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, UnsupportedTrees
+from interp_lib.trees.readers import common
 from interp_lib.trees.readers.binary import read_ubjson
-from interp_lib.trees.readers.common import (
-    LARGEST_FLOAT32,
-    below_float32,
-    category_sets,
-    compact_codes,
-    float32_threshold,
-    starts,
-)
 
 GAIN = "gain of all splits"
 
@@ -52,7 +45,7 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     trees = forest["trees"][: None if rounds is None else forest["iteration_indptr"][rounds]]
 
     sizes = [len(tree["left_children"]) for tree in trees]
-    roots = starts(sizes)
+    roots = common.starts(sizes)
     root = np.repeat(roots[:-1], sizes)
     left, right = (_joined(trees, key) for key in ("left_children", "right_children"))
     feature = np.where(left < 0, LEAF, _joined(trees, "split_indices"))
@@ -63,8 +56,8 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
 
     splits, owner, numbers = _category_members(trees, roots, feature)
     features = _features(model, traced, learner, feature[splits][owner], numbers)
-    members = owner, compact_codes(features, feature[splits][owner], numbers)
-    start, goes_left = category_sets(feature, features, splits, members, members_go_left=False)
+    members = owner, common.compact_codes(features, feature[splits][owner], numbers)
+    start, goes_left = common.category_sets(feature, features, splits, members, go_left=False)
 
     left, right = left + root, right + root
     kept, moved = _in_use(roots, feature, left, right)
@@ -72,7 +65,7 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
         roots=moved[roots],
         tree_output=np.array(forest["tree_info"][: len(trees)], dtype=np.int32),
         feature=feature[kept],
-        threshold=below_float32(condition)[kept],
+        threshold=common.below_float32(condition)[kept],
         missing_left=_joined(trees, "default_left", bool)[kept],
         category_start=start[kept],
         category_left=goes_left,
@@ -104,7 +97,7 @@ def _vector_leaves(trees: list[dict], left: np.ndarray, right: np.ndarray) -> np
     if "leaf_weights" not in trees[0]:
         raise UnsupportedTrees("Trees with several outputs are read from XGBoost 3.2 onwards.")
     width = int(trees[0]["tree_param"]["size_leaf_vector"])
-    first = starts([len(tree["leaf_weights"]) // width for tree in trees])[:-1]
+    first = common.starts([len(tree["leaf_weights"]) // width for tree in trees])[:-1]
     # A leaf keeps the number of its vector in place of a right child.
     number = right + np.repeat(first, [len(tree["left_children"]) for tree in trees])
     return _joined(trees, "leaf_weights", float).reshape(-1, width)[np.where(left < 0, number, 0)]
@@ -119,7 +112,7 @@ def _in_use(
         raise UnsupportedTrees("These XGBoost trees were updated in place and are out of order.")
     kept = np.zeros(len(feature), dtype=bool)
     kept[roots[:-1]] = kept[left[splits]] = kept[right[splits]] = True
-    return kept, starts(kept)
+    return kept, common.starts(kept)
 
 
 def _bias(learner: dict) -> np.ndarray:
@@ -151,7 +144,7 @@ def _features(
     hidden, outer = _as_missing(model, traced), learner["gradient_booster"]
     forest = outer.get("gbtree", outer)["model"]
     # A bare booster predicts from a DMatrix, which refuses infinity.
-    largest = np.inf if hasattr(model, "fit") else LARGEST_FLOAT32
+    largest = np.inf if hasattr(model, "fit") else common.LARGEST_FLOAT32
     saved = forest.get("cats", {}).get("enc") or [{"values": ()}] * len(traced.columns)
     types = learner["feature_types"] or [""] * len(saved)
 
@@ -173,8 +166,8 @@ def _as_missing(model: Any, traced: Traced) -> tuple[tuple[float, float], ...]:
     ranges = [(0.0, 0.0)] if traced.sparse else []
     if not pd.isna(missing := getattr(model, "missing", None)):
         marker = np.array(missing, dtype=np.float32)
-        low = np.nextafter(below_float32(marker)[0], np.inf)
-        ranges.append((low, float32_threshold(marker)[0]))
+        low = np.nextafter(common.below_float32(marker)[0], np.inf)
+        ranges.append((low, common.float32_threshold(marker)[0]))
     return tuple(ranges)
 
 
@@ -204,7 +197,7 @@ def _saved_levels(saved: dict, given: list | None) -> list:
         return [name.decode() for name in names]
     # The names are cut in the wrong places. The table has the true ones, if it is as at fit.
     levels = [str(level) for level in given or ()]
-    is_cut_alike = offsets == starts([len(level) for level in levels]).tolist()
+    is_cut_alike = offsets == common.starts([len(level) for level in levels]).tolist()
     if (
         is_cut_alike
         and "".join(levels).encode().startswith(text)
