@@ -18,10 +18,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
+import interp_lib as il
 from interp_lib.inputs.values import like
 from interp_lib.models.tables import prepare
 from interp_lib.trees.check import check_trees
 from interp_lib.trees.ensemble import UnsupportedTrees
+from interp_lib.trees.tree_model import TreeModel
+from tests import plain
 from tests.trees.reading import margins, read_checked, read_trees, tolerance
 
 CAT = {"iterations": 5, "verbose": 0, "thread_count": 1, "allow_writing_files": False}
@@ -191,3 +194,103 @@ def test_a_forest_keeps_each_trees_own_values_and_row_counts(zoo):
     member = model.estimators_[2]
     np.testing.assert_array_equal(ensemble.own_value[2][leaves], member.predict_proba(X.to_numpy()))
     assert ensemble.count[2][0] == len(set(model.estimators_samples_[2]))
+
+
+def misread(monkeypatch, position, value, other):
+    """From now on, the trees take `value` in one of the user's columns for `other`."""
+    encode = TreeModel.encode
+
+    def mistaken(self, at, values):
+        if at == position:
+            values = pd.Series(values).reset_index(drop=True)
+            values = values.mask(values.isna() if pd.isna(value) else values == value, other)
+        return encode(self, at, values)
+
+    monkeypatch.setattr(TreeModel, "encode", mistaken)
+
+
+def with_rare_value(value, dtype):
+    """A wide table whose last column has `value` in three rows, where y is far off."""
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(900, 24))).add_prefix("x")
+    common = random.integers(0, 30, len(X)).astype(float)
+    is_rare = np.isin(X.index, [401, 402, 403])
+    column = pd.Series(np.where(is_rare, value, common))
+    if dtype == "category":
+        column = column.map(lambda number: str(int(number)), na_action="ignore")
+    X["last"] = column.astype(dtype)
+    return X, X["x0"] + 50 * is_rare
+
+
+def stumps():
+    return sk.HistGradientBoostingRegressor(max_iter=3, max_depth=1, min_samples_leaf=1)
+
+
+def level_stumps(**settings):
+    return clone(MODELS["xgboost"]).set_params(max_depth=1, max_cat_to_onehot=99, **settings)
+
+
+def one_hot_tree():
+    steps = make_column_transformer((OneHotEncoder(), ["last"]), remainder="passthrough")
+    return make_pipeline(steps, DecisionTreeRegressor(max_depth=3))
+
+
+RARE = {
+    "a level": (77, "category", level_stumps),
+    "a code": (77, int, one_hot_tree),
+    "a native code": (77, int, lambda: level_stumps(feature_types=["q"] * 24 + ["c"])),
+    "a missing level": (np.nan, "category", level_stumps),
+    "a missing number": (np.nan, float, stumps),
+    "a missing integer": (np.nan, "Int64", stumps),
+    "infinity": (np.inf, float, stumps),
+    "minus infinity": (-np.inf, float, stumps),
+    "infinity in float32": (np.inf, np.float32, stumps),
+    "infinity in a nullable column": (np.inf, "Float64", stumps),
+}
+
+
+@pytest.mark.parametrize("name", RARE)
+def test_a_misreading_of_one_rare_value_is_caught_by_every_method(name, monkeypatch):
+    value, dtype, build = RARE[name]
+    X, y = with_rare_value(value, dtype)
+    model = plain.fitted(build(), X, y)
+    value, usual = X["last"][401], X["last"].iloc[:30].tolist()
+    calls = [
+        lambda: il.partial_dependence(model, X, "x0", grid=2, engine="trees"),
+        lambda: il.permutation_importance(model, X, y, features=["x0"], engine="trees"),
+        lambda: il.tree_rules(model, X),
+        lambda: il.tree_contributions(model, X),
+        lambda: il.ice(model, X[:99], "last", grid={"last": [*usual, value]}, engine="trees"),
+    ]
+    assert calls[0]().engine == "trees"
+    misread(monkeypatch, 24, value, usual[0])
+    for call in calls:
+        with pytest.raises(ValueError, match="differ from the model's own output"):
+            call()
+
+
+def test_infinity_is_checked_in_a_nullable_column_with_many_gaps(monkeypatch):
+    X, y = with_rare_value(np.inf, "Float64")
+    X.loc[:40, "last"] = None
+    model = stumps().fit(X, y)
+    misread(monkeypatch, 24, np.inf, 15)
+    with pytest.raises(ValueError, match="differ from the model's own output"):
+        il.partial_dependence(model, X, "x0", grid=2, engine="trees")
+
+
+@pytest.mark.parametrize("row", [1, 450, 898])
+def test_contributions_are_checked_on_every_row(row, monkeypatch):
+    X, y = with_rare_value(0, float)
+    model = DecisionTreeRegressor().fit(X, y)
+    misread(monkeypatch, 0, X["x0"][row], X["x0"][row] + 0.5)
+    assert len(il.tree_contributions(model, X.drop(index=row)).values) == len(X) - 1
+    with pytest.raises(ValueError, match="differ from the model's own output"):
+        il.tree_contributions(model, X)
+
+
+def test_a_large_output_does_not_hide_a_misreading_of_a_small_one(monkeypatch):
+    X, y = plain.table()
+    model = clone(MODELS["xgboost"]).fit(X, np.column_stack([1e7 + X["b"], y]))
+    misread(monkeypatch, 0, X["a"].max(), X["a"].min())
+    with pytest.raises(ValueError, match="differ from the model's own output"):
+        il.tree_contributions(model, X, target=1)
