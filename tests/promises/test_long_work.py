@@ -1,7 +1,12 @@
 """Work on a cluster, its progress bar, and stopping it."""
 
+import json
 import os
+import signal
+import subprocess
 import sys
+import threading
+from pathlib import Path
 
 import joblib
 import nbclient
@@ -81,3 +86,94 @@ def test_a_notebook_shows_a_bar_on_long_work_unless_it_is_turned_off(disabled, s
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW_WORK)])
     outputs = nbclient.execute(notebook, kernel_name="python3").cells[0].outputs
     assert any("rows/s" in output.get("text", "") for output in outputs) == shown
+
+
+# This runs each line of its input, prints "working" at the first step of the progress bar, and
+# then reports. It counts the pieces of work that threads start, and the rows that `slow` is shown.
+INTERRUPTED = """
+import json, signal, sys, threading, time
+from concurrent.futures import ThreadPoolExecutor
+import numpy as np, tqdm
+from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingClassifier
+import interp_lib as il
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+X = np.random.default_rng(0).normal(size=(2_000_000, 3))
+y = X[:, 0] * X[:, 1] + X[:, 2]
+forest = ExtraTreesRegressor(150, random_state=0).fit(X[:500], y[:500])
+booster = HistGradientBoostingClassifier(max_iter=150).fit(X[:500], y[:500] > 0)
+trees = {"engine": "trees", "n_jobs": 2}
+
+def slow(rows):
+    seen["in_threads"] += threading.current_thread() is not threading.main_thread()
+    seen["shown"] += len(rows)
+    time.sleep(0.02)
+    return rows[:, 0]
+
+def update(bar, n=1):
+    is_first = n and not seen["done"]
+    seen.update(done=seen["done"] + n, total=bar.total)
+    if is_first:
+        print("working", flush=True)
+
+def submit(pool, function, *arguments, submit=ThreadPoolExecutor.submit):
+    def counted():
+        seen["in_threads"] += 1
+        return function(*arguments)
+    return submit(pool, counted)
+
+tqdm.tqdm.update, ThreadPoolExecutor.submit = update, submit
+for job in sys.stdin:
+    seen = {"ending": "finished", "done": 0, "shown": 0, "in_threads": 0}
+    try:
+        eval(job)
+    except KeyboardInterrupt:
+        seen["ending"] = "KeyboardInterrupt"
+    for thread in threading.enumerate():
+        if thread.name.startswith("ThreadPoolExecutor"):
+            thread.join()
+    print(json.dumps(seen), flush=True)
+"""
+# Each job, and the fewest pieces that the whole of it has for threads.
+JOBS = {
+    "grid": ("il.partial_dependence(forest, X, [0, 1], **trees)", 240),
+    "grid behind a link": ("il.partial_dependence(booster, X, 0, **trees)", 240),
+    "curves": ("il.ice(forest, X, 0, grid=5, **trees)", 240),
+    "shuffles, large trees": ("il.permutation_importance(forest, X, y, n_repeats=2, **trees)", 900),
+    "shuffles, small trees": (
+        "il.permutation_importance(booster, X, y > 0, n_repeats=2, **trees)",
+        900,
+    ),
+    "contributions": ("il.tree_contributions(forest, X)", 60),
+    "predict, grid": ("il.partial_dependence(slow, X, 0, n_jobs=2)", 400),
+    "predict, shuffles": ("il.permutation_importance(slow, X, y, scoring='r2', n_jobs=2)", 240),
+}
+
+
+@pytest.fixture(scope="module")
+def worker():
+    # Two cores, whatever the machine has, so that few pieces are under way at a time.
+    settings = {"LOKY_MAX_CPU_COUNT": "2", "PYTHONPATH": str(Path(il.__file__).parents[1])}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", INTERRUPTED]
+    with subprocess.Popen(command, env=os.environ | settings, **pipes) as process:
+        watchdog = threading.Timer(600, process.kill)
+        watchdog.start()
+        yield process
+        watchdog.cancel()
+        process.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
+@pytest.mark.parametrize("name", JOBS)
+def test_a_real_ctrl_c_stops_threads_and_kernels_long_before_the_end(worker, name):
+    job, n_pieces = JOBS[name]
+    print(job, file=worker.stdin, flush=True)
+    assert worker.stdout.readline() == "working\n"
+    worker.send_signal(signal.SIGINT)
+    seen = json.loads(worker.stdout.readline())
+    assert seen["ending"] == "KeyboardInterrupt"
+    assert max(seen["done"], seen["shown"]) < seen["total"] / 2
+    # Nor were the other pieces queued, to be worked off before the error could get out.
+    assert seen["in_threads"] < n_pieces / 2
+    assert seen["in_threads"] or joblib.cpu_count() == 1
