@@ -6,6 +6,7 @@ import pytest
 
 import interp_lib as il
 from tests.promises import loops
+from tests.promises.zoo import BUILDERS
 
 
 def close(case, actual, expected):
@@ -52,14 +53,25 @@ def test_ice_of_every_column_equals_a_plain_loop(case, engines, rows):
             close(case, ice.values, expected[rows])
 
 
+# These models know their columns only by place, so another order is another table.
+BY_PLACE = ["ridge on NumPy", "forest on NumPy", "integer names"]
+
+
+@pytest.mark.parametrize("case", [name for name in BUILDERS if name not in BY_PLACE], indirect=True)
 def test_columns_in_another_order_give_the_same_numbers(case, engines):
     names = loops.names_of(case.X)
-    if not isinstance(names[0], str) or callable(case.model):
-        return
     for engine in engines:
         options = {"grid": 3, "response": case.response, "engine": engine}
         turned = il.partial_dependence(case.model, case.X[names[::-1]], names[0], **options)
         close(case, turned.values, loops.dependence(case.predict, case.X, turned.grid))
+
+
+@pytest.mark.parametrize("case", BY_PLACE, indirect=True)
+def test_a_model_without_names_refuses_a_table_of_another_width(case, engines):
+    narrow = case.X[:, 1:] if isinstance(case.X, np.ndarray) else case.X.iloc[:, 1:]
+    for engine in engines:
+        with pytest.raises(ValueError, match="pass the columns it was fitted on"):
+            il.main_effects(case.model, narrow, engine=engine)
 
 
 def test_results_pickle_without_the_model_and_have_a_tidy_table(case):

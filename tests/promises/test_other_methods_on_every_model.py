@@ -84,16 +84,17 @@ def test_interaction_strength_equals_a_plain_loop(case, engines):
 
 def test_drop_column_starts_from_the_cross_validated_score(case):
     name, folds = loops.names_of(case.X)[0], KFold(2, shuffle=True, random_state=0)
-    if not hasattr(case.model, "fit"):
-        with pytest.raises((TypeError, ValueError), match="fit"):
+    if not hasattr(case.model, "score"):
+        with pytest.raises(TypeError, match="refits.*permutation_importance"):
             il.drop_column_importance(case.model, case.X, case.y)
-    elif case.refits:
-        result = il.drop_column_importance(case.model, case.X, case.y, features=[name], cv=folds)
-        scores = []
-        for train, test in folds.split(case.y):
-            model = unfitted(case.model).fit(loops.rows_of(case.X, train), case.y[train])
-            scores.append(model.score(loops.rows_of(case.X, test), case.y[test]))
-        assert result.baseline == pytest.approx(np.mean(scores))
+        return
+    result = il.drop_column_importance(case.model, case.X, case.y, features=[name], cv=folds)
+    scores = []
+    for train, test in folds.split(case.y):
+        model = unfitted(case.model).set_params(**case.found_by_stopping)
+        model.fit(loops.rows_of(case.X, train), case.y[train])
+        scores.append(model.score(loops.rows_of(case.X, test), case.y[test]))
+    assert result.baseline == pytest.approx(np.mean(scores))
 
 
 def test_trees_are_read_and_other_models_refused(case):
@@ -114,15 +115,14 @@ def test_trees_are_read_and_other_models_refused(case):
 
 
 def test_linear_models_are_read_and_others_refused(case):
-    if case.trees or callable(case.model):
+    if not case.linear:
         with pytest.raises((TypeError, ValueError), match="linear"):
             il.linear_summary(case.model, case.X, case.y)
-    elif case.linear:
-        explained = il.linear_summary(case.model, case.X, case.y).explain(
-            loops.rows_of(case.X, slice(3, 4))
-        )
-        total = explained.probability if case.labels else explained.prediction
-        assert total == pytest.approx(np.asarray(case.predict(case.X))[3])
+        return
+    row = loops.rows_of(case.X, slice(3, 4))
+    explained = il.linear_summary(case.model, case.X, case.y).explain(row)
+    total = explained.probability if case.labels else explained.prediction
+    assert np.asarray(total) == pytest.approx(np.asarray(case.predict(case.X))[3])
 
 
 @pytest.mark.parametrize("function", [il.correlation, il.feature_dependence])

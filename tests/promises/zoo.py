@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -47,7 +47,7 @@ class Case:
     labels: Callable | None = None  # a classifier's own predicted labels
     trees: bool = False
     linear: bool = False
-    refits: bool = True
+    found_by_stopping: dict = field(default_factory=dict)  # settings that a refit must keep
     tolerance: float = 1e-9
     response: str = "probability"
 
@@ -121,21 +121,24 @@ def _lightgbm_wrapper(X, y):
     X, y = X[NATIVE], _classes(y, ["a", "b", "c"])
     model = lightgbm.LGBMClassifier(n_estimators=12, min_data_per_group=2, **SMALL_LIGHTGBM)
     stop = {"eval_set": [(X[40:], y[::-1][40:])], "callbacks": [lightgbm.early_stopping(3, False)]}
-    return _classifier(model, X, y, stop, trees=True, refits=False)
+    case = _classifier(model, X, y, stop, trees=True)
+    return replace(case, found_by_stopping={"n_estimators": model.best_iteration_})
 
 
 def _lightgbm_booster(X, y):
     X, y = X[NATIVE], (y > 1).astype(int)
     model = lightgbm.train({"objective": "binary", **SMALL_LIGHTGBM}, lightgbm.Dataset(X, y), 8)
     labels = lambda X: (model.predict(X) > 0.5).astype(int)  # noqa: E731
-    return Case(model, X, y, model.predict, labels, trees=True, refits=False)
+    return Case(model, X, y, model.predict, labels, trees=True)
 
 
 def _xgboost_wrapper(X, y):
     X = X[NATIVE]
     model = xgboost.XGBRegressor(enable_categorical=True, early_stopping_rounds=2, n_jobs=1)
     stop = {"eval_set": [(X[40:], y[40:] / 2)], "verbose": False}
-    return _regressor(model, X, y, stop, trees=True, tolerance=1e-5, refits=False)
+    case = _regressor(model, X, y, stop, trees=True, tolerance=1e-5)
+    rounds = {"n_estimators": model.best_iteration + 1, "early_stopping_rounds": None}
+    return replace(case, found_by_stopping=rounds)
 
 
 def _xgboost_booster(X, y):
@@ -147,7 +150,7 @@ def _xgboost_booster(X, y):
         return model.predict(xgboost.DMatrix(X, enable_categorical=True))
 
     labels = lambda X: predict(X).argmax(axis=1)  # noqa: E731
-    return Case(model, X, y, predict, labels, trees=True, tolerance=1e-5, refits=False)
+    return Case(model, X, y, predict, labels, trees=True, tolerance=1e-5)
 
 
 def _catboost(model, X, y, one_hot):
@@ -157,14 +160,16 @@ def _catboost(model, X, y, one_hot):
     if hasattr(model, "predict_proba"):
         y = _classes(y, ["no", "yes"])
         stop = {"eval_set": (X[40:], y[40:]), "early_stopping_rounds": 2}
-        return _classifier(model, X, y, stop, trees=one_hot > 2, refits=False)
-    return _regressor(model, X, y, trees=one_hot > 2, refits=hasattr(model, "score"))
+        case = _classifier(model, X, y, stop, trees=one_hot > 2)
+        rounds = {"iterations": model.tree_count_, "learning_rate": model.learning_rate_}
+        return replace(case, found_by_stopping=rounds)
+    return _regressor(model, X, y, trees=one_hot > 2)
 
 
 def _formula(X, y):
     X = X[["size", "age", "colour", "owner"]]
     model = smf.ols("y ~ size * age + colour + owner", X.assign(y=y)).fit()
-    return Case(model, X, y, model.predict, refits=False)
+    return Case(model, X, y, model.predict, linear=True)
 
 
 def _logit(X, y):
@@ -174,7 +179,7 @@ def _logit(X, y):
     def predict(X):
         return model.predict(sm.add_constant(X, has_constant="add"))
 
-    return Case(model, X, y, predict, lambda X: 1 * (predict(X) > 0.5), linear=True, refits=False)
+    return Case(model, X, y, predict, lambda X: 1 * (predict(X) > 0.5), linear=True)
 
 
 def _polars_function(X, y):
@@ -192,7 +197,7 @@ def _polars_function(X, y):
         return X.select(terms).to_series().to_numpy()
 
     table = pl.from_pandas(X).cast({"day": pl.Date, "grade": pl.Enum(["low", "mid", "high"])})
-    return Case(predict, table, y, predict, refits=False)
+    return Case(predict, table, y, predict)
 
 
 def _arrow_function(X, y):
@@ -203,7 +208,7 @@ def _arrow_function(X, y):
         return (terms + X["day"].dt.day + X["moment"].dt.month).to_numpy(dtype=float) + flags
 
     table = X.drop(columns=["colour", "grade"]).convert_dtypes(dtype_backend="pyarrow")
-    return Case(predict, table, y, predict, refits=False)
+    return Case(predict, table, y, predict)
 
 
 def _forest(kind=RandomForestRegressor):
@@ -211,7 +216,7 @@ def _forest(kind=RandomForestRegressor):
 
 
 BUILDERS = {
-    "function": lambda X, y: Case(by_hand, X, y, by_hand, refits=False),
+    "function": lambda X, y: Case(by_hand, X, y, by_hand),
     "function of polars": _polars_function,
     "function of Arrow dtypes": _arrow_function,
     "pipeline": lambda X, y: _regressor(prepared(LinearRegression()), X[MIXED], y, linear=True),
@@ -238,7 +243,10 @@ BUILDERS = {
     ),
     "SVC": _svc,
     "scaled logistic": lambda X, y: _classifier(
-        make_pipeline(StandardScaler(), LogisticRegression()), X[NUMBERS], _classes(y, [1, 5, 9])
+        make_pipeline(StandardScaler(), LogisticRegression()),
+        X[NUMBERS],
+        _classes(y, [1, 5, 9]),
+        linear=True,
     ),
     "ridge on NumPy": lambda X, y: _regressor(Ridge(), X[NUMBERS].to_numpy(), y, linear=True),
     "MLP": lambda X, y: _regressor(
