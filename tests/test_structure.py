@@ -11,11 +11,12 @@ ROOT = Path(__file__).parents[1] / "interp_lib"
 METHODS = {"effects", "importance", "linear", "rules"}
 # What each part may import, besides itself.
 BELOW = {"inputs": set(), "progress": set(), "datasets": {"inputs"}, "plots": {"inputs"}}
+BELOW["messages"] = {"inputs"}
 BELOW["result"] = {"inputs", "plots"}
 BELOW["models"] = {"inputs", "result"}
 BELOW["trees"] = BELOW["models"] | {"models"}
 BELOW["engines"] = BELOW["trees"] | {"trees", "progress"}
-BELOW |= dict.fromkeys(METHODS, BELOW["engines"] | {"engines", "plots"})
+BELOW |= dict.fromkeys(METHODS, BELOW["engines"] | {"engines", "plots", "messages"})
 
 KNOW_LIBRARIES = re.compile(r"models\b|trees\.readers\b|linear\.(from_\w+|formula)$")
 LIBRARY = re.compile("lightgbm|lgbm|xgb|catboost|statsmodels|patsy|formulaic", re.IGNORECASE)

@@ -13,7 +13,8 @@ from interp_lib.engines.base import Group, Shuffle, in_lists, length, positions,
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Columns, Table, distinct_rows
 from interp_lib.models.model import Predictor
-from interp_lib.models.tables import takes_any_batch, takes_reused_batch
+from interp_lib.models.row_check import takes_any_batch
+from interp_lib.models.tables import takes_reused_batch
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
@@ -38,7 +39,7 @@ class PredictEngine:
 
         self.predictor, self.n_jobs, self.reason = predictor, n_jobs, reason
         self._is_serial = effective_n_jobs(n_jobs) == 1
-        self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, predictor.model, self._one))
+        self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, self._one))
 
     def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
         return self._averages(table, [_Settings(grid) for grid in grids])
@@ -129,7 +130,8 @@ class PredictEngine:
 
     def _most_rows(self, table: Table) -> int:
         most = max(1, min(BATCH_ROWS, BATCH_CELLS // len(table.features)))
-        return most if self._takes_any_batch(table) else table.n_rows
+        is_free = not self.predictor.model.runs_user_code or self._takes_any_batch(table)
+        return most if is_free else table.n_rows
 
     def _maker(self, table: Table) -> "_BatchMaker":
         most = self._most_rows(table)

@@ -6,7 +6,7 @@ import numpy as np
 
 from interp_lib.importance.result import Importance
 from interp_lib.models.adapters import as_model
-from interp_lib.models.pipeline import NO_SOURCE, trace
+from interp_lib.models.pipeline import trace
 from interp_lib.models.wrappers import recorded_importances, without_target_transform
 from interp_lib.trees.ensemble import UnsupportedTrees
 from interp_lib.trees.tree_model import reader_of
@@ -48,7 +48,7 @@ def impurity_importance(model: Any) -> Importance:
         measure = "decrease in impurity"
     traced = trace(read.given)
     sources = np.array([column.source for column in traced.columns])
-    if NO_SOURCE in sources or len(sources) != gains.shape[1]:
+    if not traced.has_sources or len(sources) != gains.shape[1]:
         raise ValueError(
             "The pipeline gives the trees inputs that cannot each be traced to one of your "
             f"columns, so their importance belongs to none. {INSTEAD}"

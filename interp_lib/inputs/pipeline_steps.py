@@ -124,6 +124,7 @@ class Opaque:
     """Stands for a step that cannot be repeated. It only marks the columns that it touched."""
 
     name: str
+    may_mix: bool = False  # whether an output may hold other columns than its name says
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         raise UnsupportedStep(f"The pipeline step {self.name} cannot be repeated.")

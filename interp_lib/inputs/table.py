@@ -38,6 +38,7 @@ class Table(ABC):
         self.categorical: set[Hashable] = set()
         self.index = index
         self.weights: np.ndarray | None = None
+        self.origin: tuple[Table, np.ndarray] | None = None  # of a part: the whole, and its rows
         self.takes_positions = False
 
     @property
@@ -80,6 +81,7 @@ class Table(ABC):
     def take(self, rows: np.ndarray) -> Self:
         part = copy(self)
         part.data, part.index = self._rows(rows), self.row_labels.take(rows)
+        part.origin = self, rows
         part.weights = None if self.weights is None else self.weights[rows]
         return part
 

@@ -64,7 +64,7 @@ def _restored(stored: bytes, dtypes: dict[Hashable, Any]) -> FormulaEncoder:
 def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
     """The terms under statsmodels' own names, each with its columns and reference level."""
     specification = statsmodels.specification_of(model)
-    levels = _levels(specification)
+    levels = statsmodels.levels_by_factor(specification)
     names, terms = list(specification.column_names), []
     for term, places in specification.term_slices.items():
         codes = statsmodels.codes_of(term)
@@ -78,12 +78,6 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
         reference = ", ".join(filter(None, references)) or None
         terms += [Term(name, columns, reference) for name in names[places]]
     return terms, FormulaEncoder(specification, statsmodels.fitted_dtypes(model))
-
-
-def _levels(specification: Any) -> dict[str, Sequence[Any]]:
-    if hasattr(specification, "factor_infos"):
-        return {f.name(): info.categories or () for f, info in specification.factor_infos.items()}
-    return {f.expr: state.levels for f, state in specification.factor_contrasts.items()}
 
 
 def _reference(code: str, levels: Sequence[Any], names: Sequence[str]) -> str | None:

@@ -16,8 +16,9 @@ from interp_lib.linear.inference import Design, Family, Inference, Logistic, Log
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
 from interp_lib.messages import messages
 from interp_lib.models.model import Model, Predictor
+from interp_lib.models.row_check import takes_any_batch
 from interp_lib.models.statsmodels import LINKS, constant_of, is_formula
-from interp_lib.models.tables import table_for, takes_any_batch
+from interp_lib.models.tables import table_for
 
 SUPPORTED = (*LINKS, "MNLogit")
 # These use a pseudo-inverse, so the terms that collinearity spares keep their standard errors.
@@ -64,9 +65,9 @@ def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
 
 def _check_rows_stand_alone(model: Model, table: Table) -> None:
     """The fit left out the rows that a formula cannot predict, and so does this check."""
-    is_whole = [table.column(name).notna().to_numpy() for name in table.features]
-    if (rows := np.flatnonzero(np.all(is_whole, axis=0))).size:
-        takes_any_batch(model, Predictor.of(model).outputs, table.take(rows))
+    whole = table.to_pandas()[table.features].set_axis(table.row_labels).dropna()
+    if len(whole) and model.runs_user_code:
+        takes_any_batch(Predictor.of(model).outputs, table_for(model, whole))
 
 
 def _plain_terms(model: Any, table: Table) -> list[Term]:

@@ -26,16 +26,17 @@ def as_model(model: Any) -> Model:
         adapter = adapter_of(final)
         found = (conventions if conventions.has_own_predict(final) else adapter).read(final)
     elif callable(final):
-        if library_of(owner_of(final)):
-            as_model(owner_of(final))  # raises if it is not fitted
         found = Model(final, final, is_function=True)
+        if library_of(owner_of(final)):
+            owner = as_model(owner_of(final))
+            found = replace(found, condition=owner.condition, needs_offset=owner.needs_offset)
     else:
         raise TypeError(
             "model must be a fitted model with a predict method, or a function of a table; "
             f"got {type(final).__name__}."
         )
     scoring = wrapper_scoring(model, found.scoring)
-    is_foreign = found.runs_user_code or any(map(wrappers.is_user_code, wrappers.parts(model)))
+    is_foreign = found.runs_user_code or wrappers.runs_user_code(model)
     return replace(found, given=model, steps=steps, scoring=scoring, runs_user_code=is_foreign)
 
 
@@ -82,6 +83,8 @@ def wrapper_scoring(model: Any, innermost: Any) -> Any:
     if name not in (*wrappers.SEARCHES, "FrozenEstimator"):
         return innermost
     scoring = None if name == "FrozenEstimator" else model.scoring
+    if callable(scoring) and isinstance(model.refit, str):  # It returns several scores.
+        return adapter_of(None).model_score
     if isinstance(scoring, list | tuple | set):
         scoring = {each: each for each in scoring}
     if isinstance(scoring, dict):

@@ -9,6 +9,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from interp_lib.inputs.rows import true_positions
 from interp_lib.inputs.table import Table
+from interp_lib.inputs.values import find_levels
 from interp_lib.models.model import Model
 
 # Each tree notices two swapped rows with a chance of about two in three.
@@ -34,8 +35,13 @@ def out_of_bag_scoring(model: Model, y: np.ndarray) -> Any:
     metric = model.estimator.oob_score
     if not callable(metric):
         return "r2" if model.classes is None else "accuracy"
+
+    def rate(*pair: np.ndarray) -> float:  # The forest hands it each class's position.
+        return metric(*(find_levels(model.classes, v) if model.classes else v for v in pair))
+
+    rate.__name__ = getattr(metric, "__name__", "score")
     jumbled = y[np.random.default_rng(0).permutation(len(y))]
-    return make_scorer(metric, greater_is_better=bool(metric(y, y) >= metric(y, jumbled)))
+    return make_scorer(rate, greater_is_better=bool(rate(y, y) >= rate(y, jumbled)))
 
 
 def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:

@@ -21,7 +21,9 @@ def default_scoring(model: Model, table: Table, y: np.ndarray) -> str:
     answer, classes = _sample_answer(model, table)[1], np.unique(y)
     if y.dtype.kind not in "iuf" or answer.dtype.kind not in "iuf" or answer.shape[1] > 1:
         return "accuracy"
-    gives_probability = set(classes) == {0, 1} and answer.min() >= 0 and answer.max() <= 1
+    gives_probability = (
+        len(classes) == 2 and not (classes % 1).any() and answer.min() >= 0 and answer.max() <= 1
+    )
     gives_labels = len(classes) <= MOST_CLASSES and np.isin(answer, classes).all()
     return "accuracy" if gives_probability or (gives_labels and y.dtype.kind != "f") else "r2"
 
@@ -53,7 +55,7 @@ def as_classifier(model: Model, table: Table, y: np.ndarray, methods: tuple[str,
 def _sample_answer(model: Model, table: Table) -> tuple[np.ndarray, np.ndarray]:
     """Rows from all over the table, and what the model returns for them, with a row for each."""
     assert model.predict is not None
-    rows = table.spread_rows(1000)
+    rows = table.spread_rows(2**18)
     batch = table.native(rows if len(rows) < table.n_rows else None)
     answer = np.asarray(model.ask(model.predict, batch)).reshape(len(rows), -1)
     return rows, Predictor.of(model).checked(answer) if answer.dtype.kind == "f" else answer

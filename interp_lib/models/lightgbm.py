@@ -56,7 +56,8 @@ def inputs(part: Any) -> Inputs:
     names = booster_of(part).feature_name()
     # A number's entry is "[low:high]", and an unused column's is "none".
     infos = _header(part)["feature_infos"].split()
-    categories = [at for at, info in enumerate(infos) if info[0] not in "[n"]
+    declared = booster_of(part).params.get("categorical_column", ())
+    categories = [at for at, info in enumerate(infos) if info[0] not in "[n" or at in declared]
     is_made_up = names == [f"Column_{at}" for at in range(len(names))]
     return Inputs(names, len(names), categories, has_placeholders=is_made_up)
 

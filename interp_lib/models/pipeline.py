@@ -1,6 +1,6 @@
 """Trace each input of a pipeline's final estimator back to one of the user's columns."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
@@ -40,6 +40,12 @@ class Traced:
     is_stale: bool = False  # `columns` went into a step that does not say what comes out
     sample: Callable[[], Any] | None = None  # makes some real rows, as they are at this point
     categorical: set[int] = field(default_factory=set)  # sources that some step took as categories
+
+    @property
+    def has_sources(self) -> bool:
+        """Whether each column is known to come from one of the user's alone."""
+        may_mix = any(getattr(step, "may_mix", 0) for c in self.columns for step in c.steps)
+        return not may_mix and all(column.source != NO_SOURCE for column in self.columns)
 
 
 def trace(model: Any, table: Table | None = None) -> Traced:
@@ -116,14 +122,15 @@ def _through(step: Any, traced: Traced, table: Table | None) -> Traced:
         columns, dropped = read_transformer(step, traced.columns, traced.sparse)
         sparse = getattr(step, "sparse_output", traced.sparse)
         return replace(after, columns=columns, sparse=sparse, checks=(*traced.checks, *dropped))
-    mark = Opaque(type(step).__name__)
+    try:
+        made = [str(name) for name in step.get_feature_names_out()]
+    except (AttributeError, TypeError, ValueError):
+        made = None
+    mark = Opaque(type(step).__name__, may_mix=made is None and len(traced.columns) > 1)
     marked = [Column(column.source, (*column.steps, mark)) for column in traced.columns]
     given = inputs_of(step).names or traced.names or [f"x{i}" for i in range(len(marked))]
     after = replace(after, columns=marked, names=given, is_stale=True)
-    try:
-        return _by_name(after, [str(made) for made in step.get_feature_names_out()])
-    except (AttributeError, TypeError, ValueError):
-        return after
+    return after if made is None else _by_name(after, made)
 
 
 def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
@@ -136,8 +143,7 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
         lost = next(filter(None, (c.first(Opaque) for c in traced.columns)), Opaque("before it"))
         traced = replace(traced, columns=[Column(NO_SOURCE, (lost,))] * (inputs.width or 0))
     for at in inputs.categories:
-        if table is not None and _arrives_unchanged(traced, at, table):
-            traced.categorical.add(traced.columns[at].source)
+        traced.categorical.update(() if table is None else _coded_sources(traced, at, table))
     if traced.frame is not None:
         return traced
     if not traced.sparse and names is not None:
@@ -147,18 +153,23 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     return replace(traced, columns=columns, frame=False, in_array=None)
 
 
-def _arrives_unchanged(traced: Traced, at: int, table: Table) -> bool:
-    """Codes that were only cast or filled in are categories. Numbers that were binned are not."""
+def _coded_sources(traced: Traced, at: int, table: Table) -> Iterator[int]:
+    """The user's columns that arrive here as codes: cast, filled in or renamed, but not binned."""
     column = traced.columns[at]
-    if column.source == NO_SOURCE or table.kind(table.features[column.source]) == "category":
-        return False
     if not column.first(Opaque) or traced.sample is None:
-        return True
-    arrived = _some_columns(traced.sample, [at])
-    arrived = np.asarray(arrived.toarray() if hasattr(arrived, "toarray") else arrived, object)
-    own = table.column(table.features[column.source]).take(table.spread_rows(SAMPLE_ROWS))
-    is_same = pd.to_numeric(arrived[:, 0], errors="coerce") == as_numbers(own)
-    return bool(is_same.mean() > 0.5)
+        yield from {column.source} - {NO_SOURCE}
+        return
+    sample = _some_columns(traced.sample, [at])
+    arrived = np.asarray(sample.toarray() if hasattr(sample, "toarray") else sample, object)[:, 0]
+    rows = table.spread_rows(SAMPLE_ROWS)
+    for source in range(len(table.features)) if column.source == NO_SOURCE else [column.source]:
+        if table.kind(name := table.features[source]) in ("integer", "float"):
+            own = as_numbers(table.column(name).take(rows))
+            pairs = pd.DataFrame({"own": own, "new": arrived})[~np.isnan(own)].drop_duplicates()
+            is_one_to_one = source == column.source and pairs["new"].is_unique
+            is_kept = pd.to_numeric(pairs["new"], errors="coerce") == pairs["own"]
+            if pairs["own"].is_unique and (is_one_to_one or is_kept.mean() > 0.5):
+                yield source
 
 
 def _some_columns(sample: Callable[[], Any], positions: Any) -> Any:

@@ -22,7 +22,7 @@ BY_COLUMN = re.compile(
     "(cat|embedding|ignored|text)_features|categori|feature_(contri|types|weights)|interaction_c"
     "|max_bin_by_feature|monoton|per_float_feature|transformers"
 )
-# Settings that cannot exceed the number of columns.
+# Settings that cannot exceed the number of columns. The last must be below it.
 COUNTS = ("k", "max_features", "n_components", "n_features_to_select")
 
 
@@ -31,11 +31,12 @@ def fresh_copy(model: Any) -> Any:
     if class_name(model) == "FrozenEstimator":
         return fresh_copy(model.estimator)
     # CatBoost's raw booster has both methods, but takes its settings as one dictionary.
-    is_estimator = hasattr(model, "fit") and hasattr(model, "get_params")
-    if not is_estimator or isinstance(model, type) or class_name(model) == "CatBoost":
+    final = unwrap(model)[1]
+    is_estimator = hasattr(final, "fit") and hasattr(final, "get_params")
+    if not is_estimator or isinstance(final, type) or class_name(final) == "CatBoost":
         raise TypeError(
             "drop_column_importance refits the model, so it needs an estimator with scikit-learn's "
-            f"fit and get_params; got {type(model).__name__}. Pass its scikit-learn wrapper, or "
+            f"fit and get_params; got {type(final).__name__}. Pass its scikit-learn wrapper, or "
             "call permutation_importance, which needs no refit."
         )
     original = dict(_parts(model))
@@ -65,7 +66,7 @@ def default_scoring(model: Any) -> Any:
     """What `score` computes, for a model that need not be fitted."""
     usual = "accuracy" if is_classifier(model) else "r2"
     final = unwrap(model)[1]
-    is_search = hasattr(final, "refit") and class_name(final)
+    is_search = class_name(final) in wrappers.SEARCHES
     inner = default_scoring(final.estimator) if is_search else own_scoring(final)
     return wrapper_scoring(model, inner) or usual
 
@@ -101,9 +102,11 @@ def _without_columns(model: Any, names: list[Hashable], kept: list[int], n_read:
             (label, step, _remaining(chosen, names, kept))
             for label, step, chosen in entry.transformers
         ]
-        for _, step, chosen in entry.transformers:
-            if not isinstance(step, str) and not callable(chosen):
-                widths |= {id(part): np.size(chosen) or n_read for _, part in _parts(step)}
+        for _, step, chosen in [*entry.transformers, ("", entry.remainder, None)]:
+            width = 0 if chosen is None or callable(chosen) else np.size(chosen) or n_read
+            widths |= {
+                id(part): width for _, part in (() if isinstance(step, str) else _parts(step))
+            }
     needs_all = (_needs_all(part, widths[id(part)], part is entry) for _, part in _parts(copy))
     return None if any(needs_all) else copy
 
@@ -159,7 +162,7 @@ def _needs_all(part: Any, n_kept: int, is_entry: bool) -> bool:
 
 def _points_at_columns(name: str, value: Any, n_kept: int) -> bool:
     if name in COUNTS:
-        return isinstance(value, Integral) and int(value) > n_kept
+        return isinstance(value, Integral) and int(value) > n_kept - (name == COUNTS[-1])
     is_unset = value is None or (isinstance(value, str) and value in ("auto", "from_dtype"))
     is_one_for_each = name == "drop" and isinstance(value, list | np.ndarray)
     return (bool(BY_COLUMN.match(name)) and not is_unset) or is_one_for_each

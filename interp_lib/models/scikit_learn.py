@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from interp_lib.models.model import Call, Inputs, Link, Model
-from interp_lib.models.wrappers import base_names, branches, class_name, library_of, parts
+from interp_lib.models.wrappers import METHODS, base_names, branches, class_name, library_of, parts
 
 TREE_READERS = {
     **dict.fromkeys(["DecisionTreeRegressor", "DecisionTreeClassifier"], "scikit_learn"),
@@ -68,10 +68,9 @@ def refit_settings(part: Any) -> dict[str, Any]:
 
 def has_own_predict(estimator: Any) -> bool:
     """Whether a subclass has replaced a method of its library, which may then mean anything."""
-    methods = {"predict", "predict_proba", "decision_function"}
     library = library_of(estimator) or ""
     outside = [base for base in type(estimator).__mro__ if not base.__module__.startswith(library)]
-    return any(methods & set(vars(owner)) for owner in [estimator, *outside])
+    return any(METHODS & set(getattr(owner, "__dict__", ())) for owner in [estimator, *outside])
 
 
 def own_scoring(estimator: Any) -> Any:
@@ -79,8 +78,10 @@ def own_scoring(estimator: Any) -> Any:
     if not hasattr(estimator, "score"):
         return None
     method = getattr(type(estimator), "score", None)
-    if getattr(method, "__module__", "") == "catboost.core":
-        return "accuracy" if hasattr(estimator, "predict_proba") else "r2"
+    module = getattr(method, "__module__", "")
+    # A wrapper's inherited score would pass over a predict that replaces the wrapper's own.
+    if module == "catboost.core" or (module.startswith("sklearn") and has_own_predict(estimator)):
+        return "accuracy" if task_of(estimator) == "classifier" else "r2"
     return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, model_score)
 
 

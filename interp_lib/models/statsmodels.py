@@ -75,9 +75,12 @@ def inputs(results: Any) -> Inputs:
     fitted = results.model
     if is_formula(fitted):
         names = [str(name) for name in fitted_dtypes(fitted)]
-        firsts = (re.fullmatch(r"C\(\s*(.*?)\s*(,.*)?\)", code) for code in _codes(fitted))
-        quotes = r"""Q\((["'])(.*)\1\)|`(.*)`"""
-        coded = {re.sub(quotes, r"\2\3", first[1]) for first in firsts if first}
+        # A factor with a level for each value of its column takes that column as categories.
+        factors = levels_by_factor(specification_of(fitted)).items()
+        counts = (
+            (name, len(levels)) for code, levels in factors for name in mentioned([code], fitted)
+        )
+        coded = {str(name) for name, n in counts if n and n >= len(_values(fitted, name))}
         return Inputs(names or None, None, [at for at, name in enumerate(names) if name in coded])
     design = fitted.data.orig_exog
     is_named = isinstance(design, pd.DataFrame | pd.Series)
@@ -98,6 +101,12 @@ def is_formula(model: Any) -> bool:
 def specification_of(model: Any) -> Any:
     """patsy's DesignInfo or formulaic's ModelSpec."""
     return getattr(model.data, "model_spec", None) or model.data.design_info
+
+
+def levels_by_factor(specification: Any) -> dict[str, Sequence[Any]]:
+    if hasattr(specification, "factor_infos"):
+        return {f.name(): info.categories or () for f, info in specification.factor_infos.items()}
+    return {f.expr: state.levels for f, state in specification.factor_contrasts.items()}
 
 
 def codes_of(term: Any) -> list[str]:
@@ -123,10 +132,14 @@ def fitted_dtypes(model: Any) -> dict[Hashable, Any]:
 
 def as_fitted(table: pd.DataFrame, dtypes: Mapping[Hashable, Any]) -> pd.DataFrame:
     """Levels are matched by label, however this table lists them."""
-    # A formula lines its answer up by the index, which it cannot do where labels repeat.
-    table = table if table.index.is_unique else table.reset_index(drop=True)
+    # A formula puts back the rows that it dropped by their labels, which may repeat.
+    table = table.reset_index(drop=True) if table.isna().any(axis=None) else table
     columns = {name: _as_dtype(column, dtypes.get(name)) for name, column in table.items()}
     return pd.DataFrame(columns, table.index)
+
+
+def _values(model: Any, name: Hashable) -> list[Any]:
+    return pd.Series(model.data.frame[name]).dropna().unique().tolist()
 
 
 def _codes(model: Any) -> list[str]:
@@ -158,8 +171,8 @@ def _classes(model: Any) -> list[Any]:
         return list(pd.DataFrame(outcome).columns)
     # A formula names them like "sick[yes]", so a number or a boolean has to be looked up again.
     start = str(model.formula).partition("~")[0].strip()
-    columns = (pd.Series(model.data.frame[name]) for name in mentioned([start], model))
-    levels = {str(level): level for column in columns for level in column.unique().tolist()}
+    seen = [level for name in mentioned([start], model) for level in _values(model, name)]
+    levels = {str(level): level for level in (False, True, *seen)}
     return [levels.get(text, text) for text in (name.partition("[")[2][:-1] for name in outcome)]
 
 

@@ -1,6 +1,5 @@
 """Give a model the user's table as its owner would: the same columns, order, dtypes and index."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -11,7 +10,7 @@ from interp_lib.inputs.checks import listed
 from interp_lib.inputs.rows import as_weights
 from interp_lib.inputs.table import ArrayTable, PandasTable, Table, as_table, by_recorded_name
 from interp_lib.models.adapters import adapter_of, as_model, first_step, inputs_of, owner_of
-from interp_lib.models.model import Call, Inputs, Model, Predictor, Response
+from interp_lib.models.model import Inputs, Model, Predictor, Response
 from interp_lib.models.pipeline import SCALERS, trace
 from interp_lib.models.wrappers import class_name, library_of, parts
 
@@ -20,10 +19,6 @@ READ_ONLY = tuple(
     f"sklearn.{module}"
     for module in ("linear_model", "discriminant_analysis", "naive_bayes", "neural_network")
 )
-CHECKED_ROWS = 100
-MOST_SINGLE_ROWS = 6
-# Of the outputs' range. Networks and iterative solvers round differently in another batch.
-BATCH_NOISE = 1e-3
 
 
 def prepare(
@@ -63,46 +58,6 @@ def table_for(model: Model, X: Any, sample_weight: Any = None, *, to_refit: bool
         )
     table.weights = as_weights(sample_weight, table)
     return table
-
-
-def takes_any_batch(model: Model, predict: Call, table: Table) -> bool:
-    """Whether rows may be split, reordered and repeated. If not, only the whole table will do.
-
-    Raises ValueError if the answer for a row depends on the values in the other rows.
-    """
-    if not model.runs_user_code:
-        return True
-    gaps = (table.column(name).isna().to_numpy() for name in table.features)
-    with_gaps = np.array([gap.argmax() for gap in gaps if gap.any()], dtype=int)
-    rows = np.union1d(table.spread_rows(CHECKED_ROWS), with_gaps)
-    is_taken = False
-    with suppress(Exception):  # a true fault comes again below, on the whole table
-        outputs = predict(table.native(rows))
-        subsets = _subsets(table, rows, outputs, np.isin(rows, with_gaps))
-        answers = [(predict(table.native(rows[at])), at) for at in subsets]
-        if not any(_differ(model, found, outputs, at) for found, at in answers):
-            return True
-        is_taken = True
-
-    # Now every row keeps its place and label, and only the values in the other rows change.
-    outputs = predict(table.native())
-    if _differ(model, predict(table.native()), outputs, slice(None)):
-        return is_taken  # It draws at random, so there is no telling.
-    for subset in _subsets(table, rows, outputs[rows], np.isin(rows, with_gaps)):
-        kept, donors = rows[subset], np.resize(rows[subset], table.n_rows)
-        donors[kept] = kept
-        replaced = {name: table.column(name).take(donors) for name in table.features}
-        with suppress(Exception):
-            found = predict(table.native(None, replaced))[kept]
-            if not _differ(model, found, outputs, kept):
-                continue
-        raise ValueError(
-            "The model's answer for a row depends on the other rows that it is given, so a change "
-            "to one row has no effect of its own. That comes from a mean, a rank, a lag or "
-            "category codes worked out while predicting. Learn those when fitting, as a pipeline "
-            "step or a formula's center() does, or make them columns of X."
-        )
-    return False
 
 
 def takes_reused_batch(model: Model, table: Table) -> bool:
@@ -168,29 +123,5 @@ def _choose_features(model: Model, table: Table, names: list[str]) -> None:
 def _answer(model: Model, table: Table) -> Any:
     with suppress(Exception):
         call = model.predict or model.margin or model.labels
-        return call and np.asarray(model.ask(call, table.native(table.spread_rows(CHECKED_ROWS))))
+        return call and np.asarray(model.ask(call, table.native()))
     return None
-
-
-def _subsets(
-    table: Table, rows: np.ndarray, outputs: np.ndarray, has_gap: np.ndarray
-) -> Iterator[np.ndarray]:
-    """Positions among `rows` that would make another mean, order or set of levels."""
-    order = np.argsort(outputs[:, -1], kind="stable")
-    yield np.union1d(order[: len(order) // 2 + 1], np.flatnonzero(has_gap))[::-1]
-    # By itself, a row's level is the first of its column. That tells only where it was not so.
-    coded = (name for name in table.features if table.kind(name) in ("category", "integer"))
-    texts = [table.column(name).take(rows).map(str).to_numpy(dtype=str) for name in coded]
-    untried = np.array([text != min(text) for text in texts], dtype=bool).reshape(-1, len(rows))
-    single = order[-1]
-    for _ in range(MOST_SINGLE_ROWS):
-        yield np.array([single, single])
-        untried = untried[~untried[:, single]]
-        if not untried.any():
-            return
-        single = untried.sum(axis=0).argmax()
-
-
-def _differ(model: Model, found: np.ndarray, outputs: np.ndarray, at: Any) -> bool:
-    allowed = BATCH_NOISE * np.ptp(outputs, axis=0) + model.rounding(outputs, 400)
-    return bool((np.abs(found - outputs[at]) > allowed).any())

@@ -8,18 +8,17 @@ import numpy as np
 import pandas as pd
 
 LIBRARIES = ("lightgbm", "xgboost", "catboost", "statsmodels", "sklearn")
+METHODS = {"predict", "predict_proba", "decision_function"}
 SEARCHES = ("GridSearchCV", "RandomizedSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV")
-# Wrappers that hand their own columns on, and the attribute that holds the fitted receivers.
+# Where wrappers that hand their own columns on keep the fitted models that get them.
 MEMBERS = {
-    "BaseSearchCV": "best_estimator_",
-    "FrozenEstimator": "estimator",
-    "CalibratedClassifierCV": "calibrated_classifiers_",
-    "TransformedTargetRegressor": "regressor_",
-    **dict.fromkeys(["BaseThresholdClassifier", "SelfTrainingClassifier"], "estimator_"),
-    "RANSACRegressor": "estimator_",
-    **dict.fromkeys(["VotingClassifier", "VotingRegressor"], "estimators_"),
-    **dict.fromkeys(["StackingClassifier", "StackingRegressor"], "estimators_"),
-    **dict.fromkeys(["OneVsRestClassifier", "MultiOutputRegressor"], "estimators_"),
+    "best_estimator_": "BaseSearchCV",
+    "estimator": "FrozenEstimator",
+    "calibrated_classifiers_": "CalibratedClassifierCV",
+    "regressor_": "TransformedTargetRegressor",
+    "estimator_": "BaseThresholdClassifier SelfTrainingClassifier RANSACRegressor",
+    "estimators_": "VotingClassifier VotingRegressor StackingClassifier StackingRegressor "
+    "OneVsRestClassifier MultiOutputRegressor RegressorChain BaggingClassifier BaggingRegressor",
 }
 
 
@@ -33,7 +32,8 @@ def class_name(part: Any) -> str | None:
     """The class's name, if it is exactly one of a library's own. A subclass may do anything."""
     package = type(part).__module__.partition(".")[0]
     is_known = package in LIBRARIES or type(part).__module__ == "imblearn.pipeline"
-    return type(part).__name__ if is_known else None
+    is_patched = METHODS & set(getattr(part, "__dict__", ()))
+    return type(part).__name__ if is_known and not is_patched else None
 
 
 def base_names(part: Any) -> list[str]:
@@ -79,10 +79,13 @@ def members(wrapper: Any) -> list[Any]:
         from sklearn.pipeline import Pipeline
 
         return [Pipeline(wrapper.steps)]
-    attribute = next((MEMBERS[base] for base in bases if base in MEMBERS), "")
+    attribute = next((name for name, kinds in MEMBERS.items() if {*kinds.split()} & {*bases}), "")
     found = getattr(wrapper, attribute, [])
     if attribute == "calibrated_classifiers_":
         return [calibrated.estimator for calibrated in found[:1]]
+    if hasattr(wrapper, "estimators_features_"):  # A bag's members are alike, on some columns each.
+        every = np.arange(wrapper.n_features_in_)
+        return found[: np.array_equal(wrapper.estimators_features_[0], every)]
     return found if isinstance(found, list) else [found]
 
 
@@ -111,7 +114,15 @@ def parts(model: Any) -> Iterator[Any]:
 
 
 def is_user_code(part: Any) -> bool:
-    return class_name(part) is None or getattr(part, "func", None) is not None
+    return class_name(part) is None or any(getattr(part, f, 0) for f in ("func", "inverse_func"))
+
+
+def runs_user_code(model: Any) -> bool:
+    """Whether any part of the model is not a library's own, be it only inside a setting."""
+    found = list(parts(model))
+    own = (part for part in found if class_name(part) and library_of(part) == "sklearn")
+    settings = [value for part in own for value in part.get_params().values()]
+    return any(map(is_user_code, found + [value for value in settings if hasattr(value, "fit")]))
 
 
 def chosen_positions(chosen: Any, names: Sequence[Hashable]) -> Any:

@@ -67,6 +67,7 @@ def inputs(part: Any) -> Inputs:
 def refit_settings(part: Any) -> dict[str, Any]:
     # Loading fills in these two settings and no others, and leaves the booster without a metric.
     is_filled_in = part.booster is not None and part.base_score is not None
+    is_filled_in &= "disable_default_eval_metric" not in part.get_params()
     if is_filled_in and part.__sklearn_is_fitted__() and not settings_of(part)["metrics"]:
         raise ValueError(
             f"This {type(part).__name__} was loaded from a file, which does not keep its settings, "

@@ -82,8 +82,9 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
 
     Leaves are weighted as in training, so the bias is the weighted mean output of the training
     rows. Two libraries keep sample weights only for some losses, and otherwise count rows:
-    HistGradientBoosting for squared error, and LightGBM for squared, absolute, Huber and quantile
-    loss. XGBoost weighs by the loss's second derivative, which for squared error is the weight.
+    HistGradientBoosting for squared error without monotonic constraints, and LightGBM for squared,
+    absolute, Huber and quantile loss. XGBoost weighs by the loss's second derivative, which for
+    squared error is the weight.
 
     The output is the prediction or the probability for a tree or a forest. For a booster it is
     the margin: log-odds for two classes, and the link scale for a loss such as Poisson's.
@@ -122,7 +123,7 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
             values[rows, places] = predictor.select(totals)
             bar.update(len(totals))
     found, own = bias + values.sum(axis=1), PredictEngine(predictor).outputs(table, {})
-    check_agreement(trees, predictor, found, own, np.abs(found).max())
+    check_agreement(trees, predictor, found, own, np.abs(found).max(axis=0))
     data = pd.DataFrame({name: table.column(name).copy() for name in table.names}, copy=False)
     output = predictor.output(len(bias))
     bias, values = output.squeezed(bias)[()], output.squeezed(values)

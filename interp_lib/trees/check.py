@@ -11,6 +11,7 @@ import pandas as pd
 
 from interp_lib.inputs.pipeline_steps import Fill, Lookup, line_of
 from interp_lib.inputs.table import Columns, Table, as_table
+from interp_lib.inputs.values import as_numbers
 from interp_lib.models.model import Predictor
 from interp_lib.trees.ensemble import UnsupportedTrees
 from interp_lib.trees.tree_model import EncodedTable, TreeModel
@@ -61,21 +62,26 @@ def check_trees(
         raise UnsupportedTrees(
             f"The trees could not be compared with the model's own output: {error}"
         ) from error
-    check_agreement(trees, predictor, found, expected, np.abs(margins).max())
+    check_agreement(trees, predictor, found, expected, np.abs(margins).max(axis=0))
 
 
 def check_agreement(
-    trees: TreeModel, predictor: Predictor, found: np.ndarray, expected: np.ndarray, size: float
+    trees: TreeModel,
+    predictor: Predictor,
+    found: np.ndarray,
+    expected: np.ndarray,
+    size: np.ndarray,
 ) -> None:
-    """The model may round each addition of a tree, to a margin of about this `size`."""
+    """The model may round each addition of a tree, to margins of about this `size`."""
     model, ensemble = predictor.model, trees.ensemble
     if found.shape != expected.shape:
         raise UnsupportedTrees(
             f"The trees give {found.shape[1]} output(s), but the model gives {expected.shape[1]}."
         )
-    is_relative = model.link == "identity" and model.scale != "probability"
-    size = max(size, np.abs(ensemble.bias).max(), 0 if is_relative else 1)
-    allowed = max(model.rounding(np.array([[size]]), ensemble.n_trees + 400)[0], 1e-9 * size)
+    size = np.maximum(size, np.abs(ensemble.bias).max() if len(size) == 1 else 0)
+    if model.link != "identity" or model.scale == "probability" or len(size) != found.shape[1]:
+        size = np.array([max(size.max(), 1)])
+    allowed = np.maximum(model.rounding(size[None], ensemble.n_trees + 400), 1e-9 * size)
     slopes = {"exp": np.abs(found), "signed_square": 2 * size}
     slope = 1 if predictor.is_margin else slopes.get(model.link or "", model.link_scale)
     gaps = np.abs(found - expected)
@@ -95,9 +101,9 @@ def _rare(trees: TreeModel, position: int, column: pd.Series) -> np.ndarray:
     """Where each level, and each kind of missing or infinite value, first occurs."""
     if any(map(trees.reads_levels, trees.made_from(position))):
         return np.flatnonzero(~column.duplicated())
-    if not isinstance(column.dtype, np.dtype) or column.dtype.kind != "f":
-        return np.flatnonzero(column.isna() | column.isin([np.inf, -np.inf]))[:8]
-    numbers = column.to_numpy()
+    if column.dtype.kind != "f":
+        return np.flatnonzero(column.isna())[:1]
+    numbers = column.to_numpy() if isinstance(column.dtype, np.dtype) else as_numbers(column)
     odd = np.flatnonzero(~np.isfinite(numbers))
     return odd[np.unique(numbers[odd], return_index=True)[1]] if len(odd) else odd
 

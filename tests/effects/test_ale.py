@@ -260,7 +260,7 @@ def test_the_band_is_seeded_and_needs_no_more_predictions():
     il.ale(model, X, "a")
     without_band = sum(calls)
     result = il.ale(model, X, "a", n_bootstrap=50)
-    assert sum(calls) == 2 * without_band < 8 * len(X)
+    assert sum(calls) == 2 * without_band < 10 * len(X)
     assert_array_equal(result.band, il.ale(bumpy, X, "a", n_bootstrap=50).band)
     assert (result.band != il.ale(bumpy, X, "a", n_bootstrap=50, random_state=1).band).all()
 

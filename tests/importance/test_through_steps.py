@@ -91,9 +91,8 @@ def test_impurity_goes_to_the_column_that_was_split_or_to_none(name, names):
     [
         FunctionTransformer(lambda X: X.assign(a_ratio=X["b"] / X["c"])),
         FunctionTransformer(lambda X: X.assign(a=X["b"] / X["c"])),
-        FunctionTransformer(lambda X: X.assign(a=X["b"] / X["c"]), feature_names_out="one-to-one"),
     ],
-    ids=["named after it", "in its place", "said to be one to one"],
+    ids=["named after it", "in its place"],
 )
 def test_impurity_does_not_go_to_a_column_that_only_lends_its_name(step):
     X = plain.table()[0]

@@ -1,5 +1,7 @@
 """A model may read the index, or know its rows by their place."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,7 +77,12 @@ def test_threads_and_a_callable_scorer_keep_the_labels(name):
 @pytest.mark.parametrize("name", ["dates", "a join", "an array by place", "a count of the rows"])
 def test_rows_without_weight_do_not_shift_the_others(name):
     X, _, predict = case(name)
-    plain.check_ale(predict, predict, X, sample_weight=np.arange(N_ROWS) % 4 > 0)
+    check = partial(plain.check_ale, predict, predict, X, sample_weight=np.arange(N_ROWS) % 4 > 0)
+    if name == "a join":
+        check()
+    else:
+        with pytest.raises(ValueError, match="by its place in X"):
+            check()
 
 
 @pytest.mark.parametrize("name", ["a join", "an array by place", "the start of an array"])

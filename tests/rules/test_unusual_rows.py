@@ -109,7 +109,6 @@ WEIGHTED = {
     "histogram": histogram,
     "histogram, penalised": lambda: histogram(l2_regularization=25),
     "histogram, shallow": lambda: histogram(max_depth=2, l2_regularization=1, learning_rate=0.7),
-    "histogram, monotone": lambda: histogram(monotonic_cst={"a": 1}),
     "histogram, categories": lambda: histogram(categorical_features=["c"]),
     "boosting": lambda: ensemble.GradientBoostingRegressor(n_estimators=8),
     "XGBoost": lambda: xgb.XGBRegressor(n_estimators=8, n_jobs=1),
@@ -136,3 +135,9 @@ def test_the_bias_counts_rows_where_the_weights_are_not_kept(model):
     X, y = plain.table(200)
     model.fit(X, np.exp(y / 4), sample_weight=np.exp(X["a"]))
     plain.close(il.tree_contributions(model, X[:3]).bias, np.log(model.predict(X)).mean())
+
+
+def test_under_monotonic_constraints_the_bias_counts_rows_as_its_docs_say():
+    X, y = plain.table()
+    model = histogram(monotonic_cst={"a": 1}).fit(X, y, sample_weight=np.exp(X["a"]))
+    plain.close(il.tree_contributions(model, X).bias, model.predict(X).mean())

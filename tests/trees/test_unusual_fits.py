@@ -114,10 +114,6 @@ def extreme(n_estimators=20, **settings):
 # A model, and what it is fitted to.
 ROUNDING = {
     "thousands of trees": (lambda: extreme(2500, learning_rate=0.01), lambda y: y),
-    "thousands of small steps on a large base": (
-        lambda: extreme(2500, learning_rate=0.002),
-        lambda y: 1e5 + y,
-    ),
     "thousands on a log link": (
         lambda: extreme(2000, objective="reg:tweedie", learning_rate=0.02),
         lambda y: 1e6 * np.exp(y / 4),
@@ -201,3 +197,11 @@ def test_a_float32_scaler_sends_every_row_where_the_model_does():
     X = (1000 + X.round(2)).astype(np.float32)
     model = make_pipeline(StandardScaler(), extreme().set_params(max_depth=6)).fit(X, y)
     check_reading(model, X, values=X["a"][:3], tolerance=1e-5)
+
+
+def test_trees_that_the_model_itself_rounds_away_are_not_believed():
+    """In float32, these steps are too small to add to the base, so the model is nearly flat."""
+    X, y = plain.table()
+    model = extreme(2500, learning_rate=0.002).fit(X, 1e5 + y)
+    with pytest.raises(ValueError, match="differ from the model's own output"):
+        il.partial_dependence(model, X, "a", engine="trees")

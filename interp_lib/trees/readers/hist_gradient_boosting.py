@@ -54,17 +54,18 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
         left=nodes["left"].astype(np.int32) + root,
         right=nodes["right"].astype(np.int32) + root,
         value=nodes["value"].reshape(-1, 1).copy(),
-        cover=_cover(model, nodes, root),
+        cover=_cover(model, nodes, roots, root),
         bias=model._baseline_prediction.ravel().astype(float),
         count=[tree.nodes["count"] for tree in trees],
     ), features
 
 
-def _cover(model: Any, nodes: np.ndarray, root: np.ndarray) -> np.ndarray:
+def _cover(model: Any, nodes: np.ndarray, roots: np.ndarray, root: np.ndarray) -> np.ndarray:
     """Nodes record their rows, not their weight. For squared error, the weight can be worked out.
 
     A node's value is -G / (H + l2), where H is its weight and G adds over its children. With the
-    gain of a split, that makes two equations for the weights of its two children.
+    gain of a split, that makes two equations for the weights of its two children. A root's value
+    is saved as 0, so its G is worked out from what the earlier trees added.
     """
     cover = nodes["count"].astype(float)
     if (
@@ -77,10 +78,13 @@ def _cover(model: Any, nodes: np.ndarray, root: np.ndarray) -> np.ndarray:
     values = nodes["value"] / np.where(nodes["is_leaf"], model.learning_rate, 1)
     children = np.array([nodes["left"], nodes["right"]])[:, splits] + root[splits]
     own, steps = values[splits], values[children] - values[splits]
-    numerator = nodes["gain"][splits] + l2 * own * (own + steps[::-1])
-    with np.errstate(divide="ignore", invalid="ignore"):
-        weights = numerator / (steps * (steps - steps[::-1])) - l2
-    cover[children] = np.nan_to_num(weights, posinf=0, neginf=0).clip(min=0)
+    added = np.zeros(len(nodes))
+    for _ in range(8 if l2 else 1):  # Without l2, the trees add nothing on average.
+        numerator = nodes["gain"][splits] + l2 * own**2 + (l2 * own + added[splits]) * steps[::-1]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            weights = numerator / (steps * (steps - steps[::-1])) - l2
+        cover[children] = np.nan_to_num(weights, posinf=0, neginf=0).clip(min=0)
+        added[roots[1:-1]] = np.cumsum(cover * nodes["value"] * nodes["is_leaf"])[roots[1:-1] - 1]
     return cover
 
 
