@@ -48,7 +48,9 @@ class TreeEngine:
         self.predictor, self.n_jobs = predictor, n_jobs
         self.trees = read_trees(predictor.model, table)
         if predictor.from_probability or not (predictor.is_margin or predictor.model.link):
-            raise UnsupportedTrees("These outputs of the model do not follow from its trees alone.")
+            raise UnsupportedTrees(
+                'These outputs do not follow from the trees. Use engine="predict".'
+            )
         self.nodes = nodes_of(self.trees.ensemble)
         self._encoded = lru_cache(2)(partial(EncodedTable, self.trees))
         self._encoded(table).replacing(values)  # raises for a value that the model would refuse

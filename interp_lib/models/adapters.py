@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from interp_lib.models import wrappers
-from interp_lib.models.model import Inputs, Model
-from interp_lib.models.wrappers import class_name, library_of, unwrap
+from interp_lib.models.model import ESTIMATES, Inputs, Model
+from interp_lib.models.wrappers import class_name, is_user_code, library_of, unwrap
 
 
 def as_model(model: Any) -> Model:
@@ -25,6 +25,9 @@ def as_model(model: Any) -> Model:
     if library_of(final) or hasattr(final, "predict") or hasattr(final, "predict_proba"):
         adapter = adapter_of(final)
         found = (conventions if conventions.has_own_predict(final) else adapter).read(final)
+        inner = wrappers.members(final) if found.scale == "prediction" else []
+        if scales := {as_model(member).scale for member in inner} - set(ESTIMATES):
+            found = replace(found, scale=scales.pop(), scoring=None)
     elif callable(final):
         found = Model(final, final, is_function=True)
         if library_of(owner_of(final)):
@@ -36,7 +39,7 @@ def as_model(model: Any) -> Model:
             f"got {type(final).__name__}."
         )
     scoring = wrapper_scoring(model, found.scoring)
-    is_foreign = found.runs_user_code or wrappers.runs_user_code(model)
+    is_foreign = found.runs_user_code or any(map(is_user_code, wrappers.all_estimators(model)))
     return replace(found, given=model, steps=steps, scoring=scoring, runs_user_code=is_foreign)
 
 

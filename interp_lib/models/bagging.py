@@ -20,7 +20,8 @@ def check_bagged(model: Model, instead: str) -> None:
     forest = model.estimator
     if model.tree_reader is None or model.predict is None or not hasattr(forest, "oob_score"):
         raise ValueError(
-            f"oob_importance needs a scikit-learn forest of bagged trees; got {model.name}. "
+            f"oob_importance needs a scikit-learn forest of bagged trees, with one target if it "
+            f"has classes; got {model.name}. "
             f"For any other model, {instead}."
         )
     if not forest.bootstrap:

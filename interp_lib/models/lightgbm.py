@@ -18,7 +18,6 @@ OBJECTIVES: dict[tuple[Link | None, OutputScale], str] = {
     ("exp", "prediction"): "poisson gamma tweedie",
     ("logistic", "probability"): "binary multiclassova cross_entropy",
     ("softmax", "probability"): "multiclass",
-    (None, "prediction"): "cross_entropy_lambda",
 }
 
 
@@ -49,7 +48,7 @@ def read(estimator: Any) -> Model:
         classes = list(range(max(width, 2)))
         return replace(model, scale=scale, classes=classes, cutoff=0.5, scoring="accuracy")
     default = None if name == "custom" else "r2"
-    return replace(model, scale=scale, scoring=model.scoring or default)
+    return replace(model, scale=scale, scoring=(model.scoring or default) if link else None)
 
 
 def inputs(part: Any) -> Inputs:

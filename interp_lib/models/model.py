@@ -28,7 +28,7 @@ class Inputs(NamedTuple):
 
     names: list[str] | None = None
     width: int | None = None  # None for a formula, which can only go by name
-    categories: Sequence[int] = ()  # positions that it treats as categories
+    categories: Sequence[Any] = ()  # positions or names that it treats as categories
     numbers: Sequence[int] = ()  # positions where it would take a category's codes for numbers
     unread: Sequence[str] = ()  # names that may be left out of a table
     constant: int | None = None  # the position of a column of ones that may be left out

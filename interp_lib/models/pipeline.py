@@ -126,7 +126,9 @@ def _through(step: Any, traced: Traced, table: Table | None) -> Traced:
         made = [str(name) for name in step.get_feature_names_out()]
     except (AttributeError, TypeError, ValueError):
         made = None
-    mark = Opaque(type(step).__name__, may_mix=made is None and len(traced.columns) > 1)
+    is_elementwise = isinstance(getattr(step, "func", None), np.ufunc) or len(traced.columns) == 1
+    may_mix = not is_elementwise and (made is None or hasattr(step, "norm"))
+    mark = Opaque(type(step).__name__, may_mix)
     marked = [Column(column.source, (*column.steps, mark)) for column in traced.columns]
     given = inputs_of(step).names or traced.names or [f"x{i}" for i in range(len(marked))]
     after = replace(after, columns=marked, names=given, is_stale=True)
@@ -142,8 +144,11 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     if inputs.width not in (None, len(traced.columns)):
         lost = next(filter(None, (c.first(Opaque) for c in traced.columns)), Opaque("before it"))
         traced = replace(traced, columns=[Column(NO_SOURCE, (lost,))] * (inputs.width or 0))
-    for at in inputs.categories:
-        traced.categorical.update(() if table is None else _coded_sources(traced, at, table))
+    places: dict[Any, int] = {at: at for at in range(len(traced.columns))}
+    places |= {name: at for at, name in enumerate(inputs.names or traced.names or ())}
+    for key in inputs.categories:
+        if table is not None and key in places:
+            traced.categorical.update(_coded_sources(traced, places[key], table))
     if traced.frame is not None:
         return traced
     if not traced.sparse and names is not None:
@@ -181,7 +186,7 @@ def _by_name(traced: Traced, made: list[str]) -> Traced:
     """Steps name an output after its column, as in `age`, `age_sp_3` or `missingindicator_age`."""
     given = dict(zip(traced.names or (), traced.columns, strict=False))
     stems = {_as_words(name): column for name, column in given.items()}
-    mixed = Column(NO_SOURCE, traced.columns[0].steps[-1:])
+    mixed = Column(NO_SOURCE, next((column.steps[-1:] for column in traced.columns), ()))
 
     def column(name: str) -> Column:
         words = _as_words(name)

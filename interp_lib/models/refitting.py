@@ -39,6 +39,11 @@ def fresh_copy(model: Any) -> Any:
             f"fit and get_params; got {type(final).__name__}. Pass its scikit-learn wrapper, or "
             "call permutation_importance, which needs no refit."
         )
+    if any(name.endswith("Ranker") for name in wrappers.base_names(final)):
+        raise TypeError(
+            "A ranker is fitted on groups of rows, which drop_column_importance does not take. "
+            "Call permutation_importance with a scorer of your own."
+        )
     original = dict(_parts(model))
     if any(class_name(part) == "FrozenEstimator" for part in original.values()):
         raise ValueError(

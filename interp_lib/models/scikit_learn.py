@@ -10,7 +10,14 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from interp_lib.models.model import Call, Inputs, Link, Model
-from interp_lib.models.wrappers import METHODS, base_names, branches, class_name, library_of, parts
+from interp_lib.models.wrappers import (
+    METHODS,
+    all_estimators,
+    base_names,
+    branches,
+    class_name,
+    library_of,
+)
 
 TREE_READERS = {
     **dict.fromkeys(["DecisionTreeRegressor", "DecisionTreeClassifier"], "scikit_learn"),
@@ -56,8 +63,7 @@ def inputs(part: Any) -> Inputs:
     # Some third-party steps make a frame of an array, and record the names that they gave it.
     made_up = [[f"{prefix}{at}" for at in range(count or 0)] for prefix in ("", "x")]
     is_made_up = class_name(part) is None and names in made_up
-    categories = _categories(part, names or [], count or 0)
-    return Inputs(names, count, categories, unread=unread, has_placeholders=is_made_up)
+    return Inputs(names, count, _categories(part), unread=unread, has_placeholders=is_made_up)
 
 
 def refit_settings(part: Any) -> dict[str, Any]:
@@ -80,6 +86,8 @@ def own_scoring(estimator: Any) -> Any:
     method = getattr(type(estimator), "score", None)
     module = getattr(method, "__module__", "")
     # A wrapper's inherited score would pass over a predict that replaces the wrapper's own.
+    if module == "catboost.core" and "MultiRMSE" in str(estimator.get_params()):
+        return model_score  # It pools the outputs, where R² is usually their mean.
     if module == "catboost.core" or (module.startswith("sklearn") and has_own_predict(estimator)):
         return "accuracy" if task_of(estimator) == "classifier" else "r2"
     return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, model_score)
@@ -111,10 +119,11 @@ def _by_convention(estimator: Any) -> Model:
         if np.ndim(classes[0]):
             why = "has several targets, each with classes of its own"
             return replace(model, predict=None, why_no_predict=why)
-        if any(map(_is_multilabel, parts(estimator))):
+        inner = all_estimators(estimator)
+        if any(map(_is_multilabel, inner)):
             return replace(model, margin=margin)
         # One-against-one margins belong to pairs of classes, not to classes.
-        pairwise = (getattr(part, "decision_function_shape", "") for part in parts(estimator))
+        pairwise = (getattr(part, "decision_function_shape", "") for part in inner)
         margin = None if "ovo" in pairwise and len(classes) > 2 else margin
         return replace(model, margin=margin, classes=np.asarray(classes).tolist())
     if task == "outlier_detector":
@@ -155,19 +164,20 @@ def _has_log_link(estimator: Any, bases: list[str]) -> bool:
     return is_glm or getattr(estimator, "loss", None) in ("poisson", "gamma")
 
 
-def _categories(part: Any, names: list[str], count: int) -> list[int]:
+def _categories(part: Any) -> list[Any]:
     if getattr(part, "is_categorical_", None) is not None:
         return np.flatnonzero(part.is_categorical_).tolist()
     if hasattr(part, "categories_") or hasattr(part, "n_categories_"):
-        return list(range(count))
-    module, encoded = type(part).__module__, []
+        return list(range(part.n_features_in_))
+    module, inner = type(part).__module__, getattr(part, "transformer_", None)
     if module.startswith("category_encoders"):
-        encoded = part.cols
-    elif module.startswith("feature_engine.encoding"):
-        encoded = part.variables_
-    elif module.startswith("skrub"):
-        shared = dict.fromkeys(getattr(part, "used_inputs_", ()), getattr(part, "transformer_", 0))
-        each = (shared | getattr(part, "transformers_", {})).items()
-        encoded = [name for name, inner in each if inputs(inner).categories]
-    chosen = set(map(str, encoded))
-    return [at for at in range(count) if str(at) in chosen or (names and names[at] in chosen)]
+        return list(getattr(part, "feature_encoder", part).cols or ())
+    if module.startswith("feature_engine") and ("encoding" in module or inputs(inner).categories):
+        return list(part.variables_)
+    if not module.startswith("skrub"):
+        return []
+    each = dict.fromkeys(getattr(part, "used_inputs_", ()), inner) | getattr(
+        part, "transformers_", {}
+    )
+    keys = list(getattr(part, "_main_key", ()))
+    return keys + [name for name in each if inputs(each[name]).categories]

@@ -33,16 +33,13 @@ MENTION = re.compile(
 
 
 def read(results: Any) -> Model:
-    if not hasattr(results, "params") or not hasattr(results, "model"):
+    if hasattr(results, "fit"):
         name = type(results).__name__
         raise NotFittedError(f"This {name} is not fitted. Call fit, and pass what it returns.")
-    fitted, kind = results.model, class_name(results.model) or ""
-    is_series = any(".tsa." in base.__module__ for base in type(fitted).__mro__)
-    if is_series or kind in NO_TABLE or getattr(fitted, "exog", None) is None:
-        raise TypeError(
-            f"statsmodels' {type(fitted).__name__} does not predict each row from a table of "
-            f"its columns. {PASS_A_FUNCTION}."
-        )
+    fitted = getattr(results, "model", results)
+    kind = class_name(fitted) or ""
+    if why := _why_unusable(results, fitted):
+        raise TypeError(f"statsmodels' {type(fitted).__name__} {why}. {PASS_A_FUNCTION}.")
     predict = partial(_predict, results, fitted_dtypes(fitted) if is_formula(fitted) else None)
     model = _with_condition(
         Model(results, predict, scoring="r2", linear_reader="from_statsmodels"), fitted
@@ -138,6 +135,15 @@ def as_fitted(table: pd.DataFrame, dtypes: Mapping[Hashable, Any]) -> pd.DataFra
     return pd.DataFrame(columns, table.index)
 
 
+def _why_unusable(results: Any, fitted: Any) -> str | None:
+    is_series = any(".tsa." in base.__module__ for base in type(fitted).__mro__)
+    if is_series or class_name(fitted) in NO_TABLE or not hasattr(results, "predict"):
+        return "does not predict each row from a table of its columns"
+    if getattr(fitted, "exog", None) is None:
+        return "keeps no record of its columns, as after remove_data()"
+    return None if getattr(fitted, "_no_exog_infl", True) else "reads a second table, exog_infl"
+
+
 def _values(model: Any, name: Hashable) -> list[Any]:
     return pd.Series(model.data.frame[name]).dropna().unique().tolist()
 
@@ -184,7 +190,7 @@ def _predict(results: Any, dtypes: Mapping | None, batch: Any, **options: Any) -
         if batch.shape[1] < results.model.exog.shape[1]:
             batch = np.insert(batch, constant_of(results.model) or 0, 1.0, axis=1)
     try:
-        answer = results.predict(batch, **options)
+        answer = results.predict(exog=batch, **options)
     except (AttributeError, KeyError, IndexError, NotImplementedError, TypeError) as error:
         raise TypeError(
             f"statsmodels' {type(results.model).__name__} cannot predict from a table alone "

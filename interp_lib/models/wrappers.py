@@ -18,7 +18,7 @@ MEMBERS = {
     "regressor_": "TransformedTargetRegressor",
     "estimator_": "BaseThresholdClassifier SelfTrainingClassifier RANSACRegressor",
     "estimators_": "VotingClassifier VotingRegressor StackingClassifier StackingRegressor "
-    "OneVsRestClassifier MultiOutputRegressor RegressorChain BaggingClassifier BaggingRegressor",
+    "OneVsRestClassifier MultiOutputRegressor RegressorChain BaseBagging BaseWeightBoosting",
 }
 
 
@@ -117,12 +117,12 @@ def is_user_code(part: Any) -> bool:
     return class_name(part) is None or any(getattr(part, f, 0) for f in ("func", "inverse_func"))
 
 
-def runs_user_code(model: Any) -> bool:
-    """Whether any part of the model is not a library's own, be it only inside a setting."""
+def all_estimators(model: Any) -> list[Any]:
+    """The parts, and every estimator that is only a setting of one, fitted or not."""
     found = list(parts(model))
     own = (part for part in found if class_name(part) and library_of(part) == "sklearn")
-    settings = [value for part in own for value in part.get_params().values()]
-    return any(map(is_user_code, found + [value for value in settings if hasattr(value, "fit")]))
+    settings = (value for part in own for value in part.get_params().values())
+    return found + [value for value in settings if hasattr(value, "fit")]
 
 
 def chosen_positions(chosen: Any, names: Sequence[Hashable]) -> Any:

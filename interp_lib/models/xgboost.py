@@ -18,7 +18,7 @@ OLDEST = (3, 1)
 IS_SINCE_3_4 = tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4)
 OBJECTIVES: dict[tuple[Link | None, OutputScale], str] = {
     ("identity", "prediction"): "reg:squarederror reg:squaredlogerror reg:pseudohubererror "
-    "reg:absoluteerror reg:quantileerror",
+    "reg:absoluteerror reg:quantileerror reg:expectileerror",
     ("identity", "ranking score"): "rank:pairwise rank:ndcg rank:map",
     ("identity", "log-odds"): "binary:logitraw",
     ("exp", "prediction"): "count:poisson reg:gamma reg:tweedie survival:aft",
@@ -42,12 +42,14 @@ def read(estimator: Any) -> Model:
     n_targets, n_classes = int(sizes["num_target"]), int(sizes["num_class"])
     if name == "reg:quantileerror" and n_targets > 1 and IS_SINCE_3_4:
         link = "sort"
+    if name == "reg:expectileerror" and n_targets > 1:
+        link = None
     model = replace(model, margin=margin, link=link, precision=np.float32, tree_reader="xgboost")
     is_binary = name.startswith("binary:") and not is_wrapper
     if model.classes is None and not n_classes and not (is_binary and n_targets == 1):
         # A survival time is censored, so R² would score it against the wrong numbers.
-        has_default = scale in ("prediction", "probability") and name.startswith(("reg", "count"))
-        return replace(model, scale=scale, scoring=(model.scoring or "r2") if has_default else None)
+        is_mean = name.startswith(("reg", "count")) or (is_wrapper and name == "binary:logistic")
+        return replace(model, scale=scale, scoring=(model.scoring or "r2") if is_mean else None)
     if n_targets > 1:
         is_probability = scale == "probability"
         predict = model.predict if is_probability else margin

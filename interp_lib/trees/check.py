@@ -62,7 +62,8 @@ def check_trees(
         raise UnsupportedTrees(
             f"The trees could not be compared with the model's own output: {error}"
         ) from error
-    check_agreement(trees, predictor, found, expected, np.abs(margins).max(axis=0))
+    size = np.abs([*margins, trees.ensemble.bias]).max(axis=0)
+    check_agreement(trees, predictor, found, expected, size)
 
 
 def check_agreement(
@@ -78,7 +79,6 @@ def check_agreement(
         raise UnsupportedTrees(
             f"The trees give {found.shape[1]} output(s), but the model gives {expected.shape[1]}."
         )
-    size = np.maximum(size, np.abs(ensemble.bias).max() if len(size) == 1 else 0)
     if model.link != "identity" or model.scale == "probability" or len(size) != found.shape[1]:
         size = np.array([max(size.max(), 1)])
     allowed = np.maximum(model.rounding(size[None], ensemble.n_trees + 400), 1e-9 * size)

@@ -78,7 +78,7 @@ def test_threads_and_a_callable_scorer_keep_the_labels(name):
 def test_rows_without_weight_do_not_shift_the_others(name):
     X, _, predict = case(name)
     check = partial(plain.check_ale, predict, predict, X, sample_weight=np.arange(N_ROWS) % 4 > 0)
-    if name == "a join":
+    if name in ("dates", "a join"):
         check()
     else:
         with pytest.raises(ValueError, match="by its place in X"):

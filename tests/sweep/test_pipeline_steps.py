@@ -92,7 +92,7 @@ SELECTORS = [name for name, kind in ALL.items() if hasattr(kind, "get_support")]
 READABLE = {*SELECTORS, "SimpleImputer", "OneHotEncoder", "OrdinalEncoder", "ColumnTransformer"}
 READABLE |= {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler", "FeatureUnion"}
 # Each output of these comes from one column, so impurity can be credited to it.
-BY_COLUMN = {*ENCODERS, *OF_TEXT, *IMPUTERS, "AdditiveChi2Sampler", "Binarizer", "DictVectorizer"}
+BY_COLUMN = {*ENCODERS, *OF_TEXT, *IMPUTERS, "AdditiveChi2Sampler", "Binarizer"}
 BY_COLUMN |= {"FunctionTransformer", "KBinsDiscretizer", "PowerTransformer", "QuantileTransformer"}
 BY_COLUMN |= {"SplineTransformer"}
 
