@@ -203,7 +203,8 @@ assert (from_sql == small.predict(days)).all()
 # The long numbers are deliberate. The model scales each value and rounds it to 32 bits before it
 # compares, so the true boundary lies a hair from the tidy one. Rules copied by hand from a rounded
 # printout can send a row on the boundary the wrong way, and say nothing of missing values. The
-# export is exact for both, in SQLite and DuckDB; `to_python()` does the same for Python.
+# export is exact for both, and its first lines make an absent column an error. `dialect=` writes it
+# for DuckDB, PostgreSQL or MySQL, and `to_python()` does the same for Python.
 #
 # ## Where trees mislead
 #

@@ -31,8 +31,8 @@ assert len(X) == 891 and X["Age"].isna().sum() == 177 and '"Age"' in sql
 # The thresholds look untidy because they are exact: the model rounds each value to 32 bits before it
 # compares. Keep all their digits.
 #
-# **Caveat.** The SQL is tested in SQLite and DuckDB; in another database, compare it with `predict`
-# as here. Check the column names too: SQLite reads an unknown quoted name as text, with no error.
+# **Caveat.** This SQL is for SQLite, and its first lines make an absent column an error. For another
+# database, pass `dialect="duckdb"`, `"postgresql"` or `"mysql"`.
 #
 # **For your own model**, replace `model` and `X`; imputers, scalers and encoders in a pipeline are
 # folded into the conditions. `to_sql(target=1)` gives a class's probability, and `to_python()` a
