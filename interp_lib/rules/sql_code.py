@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from datetime import date
 from fractions import Fraction
 from math import isinf, ulp
-from typing import Any, NamedTuple
+from typing import Any
+
+import pandas as pd
 
 from interp_lib.inputs.checks import check_choice, listed
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
@@ -12,29 +15,19 @@ from interp_lib.rules.tree import Tree
 
 # SQLite's parser overflows at about 15 nested CASEs. Deeper tests are joined with AND instead.
 MAX_NESTING = 8
-
-
-class Dialect(NamedTuple):
-    """Format strings that read a quoted column."""
-
-    number: str  # The cast also lets booleans be compared.
-    text: str
-    present: str = "NULLIF({}, 'NaN')"  # where NaN is above every number, and is not NULL
-    quote: str = '"'
-
-
-DIALECTS = {
-    "sqlite": Dialect("CAST({} AS DOUBLE)", "CAST({} AS TEXT)"),
-    "duckdb": Dialect("{}::DOUBLE", "{}::TEXT"),
-    "postgresql": Dialect("{}::DOUBLE PRECISION", "{}::TEXT"),
-    # Its usual collations ignore case, accents and trailing spaces.
-    "mysql": Dialect("CAST({} AS DOUBLE)", "CAST(CONVERT({} USING utf8mb4) AS BINARY)", "{}", "`"),
+# How each dialect reads a quoted column. Collations can ignore case, accents and trailing spaces.
+AS_NUMBER = {"duckdb": "{}::DOUBLE", "postgresql": "{}::DOUBLE PRECISION"}
+AS_TEXT = {
+    "sqlite": 'CAST({} AS TEXT) COLLATE "binary"',
+    "duckdb": '{}::TEXT COLLATE "binary"',
+    "postgresql": '{}::TEXT COLLATE "C"',
+    "mysql": "CAST(CONVERT({} USING utf8mb4) AS BINARY)",
 }
 NUMBER_PATTERN = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
 
 
 def as_sql(tree: Tree, prediction: Callable[[int], Any], dialect: str) -> str:
-    check_choice("dialect", dialect, list(DIALECTS))
+    check_choice("dialect", dialect, list(AS_TEXT))
     _check_names(tree.features, dialect)
     conditions = [branch.condition for branch in tree.branches.values()]
     guards = dict.fromkeys(guard for each in conditions for guard in _guards(each, dialect))
@@ -67,21 +60,24 @@ def _guards(condition: Condition, dialect: str) -> list[str]:
 
     Neither has a statement for that, so SQLite is given a bad JSON path, and MySQL an overflow.
     """
-    name = str(condition.feature)
-    column = _quoted(name, DIALECTS[dialect].quote)
-    if dialect == "mysql" and _is_numeric(condition):
-        is_text = f"CHARSET({column}) <> 'binary' AND {column} NOT REGEXP '{NUMBER_PATTERN}'"
-        return [f"EXP(1000 * ({is_text})) < 0"]
+    name, is_numeric = str(condition.feature), _is_numeric(condition)
+    column = _quoted(name, "`" if dialect == "mysql" else '"')
+    if dialect == "mysql" and is_numeric:
+        # It makes a number of any text or date, and reads an ENUM by position. A BIT is fine.
+        text = f"CONVERT({column} USING utf8mb4)"
+        is_text = f"{text} NOT REGEXP '{NUMBER_PATTERN}' AND HEX({column}) NOT IN ('0', '1')"
+        is_enum = f"CHARSET({column}) <> 'binary' AND {column} + 0 <> {text} + 0"
+        return [f"EXP(1000 * ({is_text} OR {is_enum})) < 0"]
     if dialect != "sqlite":
         return []
     # It reads an unknown column as its name. A real column is the same in either case of letters.
     spellings = dict.fromkeys([name, name.encode().swapcase().decode()])
     pairs = ((_quoted(spelling, '"'), _quoted(spelling, "'")) for spelling in spellings)
-    faults = [" AND ".join(f"CAST({read} AS TEXT) = {text}" for read, text in pairs)]
-    if _is_numeric(condition):
-        faults.append(f"CAST({column} AS DOUBLE) <> CAST({column} AS TEXT)")
-    fault = f"typeof({column}) = 'text' AND ({' OR '.join(faults)})"
-    message = _literal(f"no column {name}{' of numbers' * _is_numeric(condition)}", dialect)
+    fault = " AND ".join(f"{AS_TEXT[dialect].format(read)} = {text}" for read, text in pairs)
+    if is_numeric:
+        fault += f" OR CAST({column} AS DOUBLE) <> CAST({column} AS TEXT)"
+    fault = f"typeof({column}) = 'text' AND ({fault}) OR typeof({column}) = 'blob'"
+    message = _literal(f"no column {name}{' of numbers' if is_numeric else ''}", dialect)
     return [f"json_extract('{{}}', CASE WHEN {fault} THEN {message} ELSE '$' END) IS NULL"]
 
 
@@ -93,22 +89,41 @@ def _is_numeric(condition: Condition) -> bool:
 
 def _test(condition: Condition, dialect: str) -> str:
     """True where the condition holds, and false or NULL elsewhere."""
-    forms = DIALECTS[dialect]
-    column = _quoted(str(condition.feature), forms.quote)
-    number = forms.number.format(column)
-    present = forms.present.format(number)
-    if not isinstance(condition, Levels):
-        tests = [_between(number, present, low, high) for low, high in condition.ranges]
+    value, present = _read(condition, dialect)
+    if isinstance(condition, Levels):
+        (levels, inside), is_numeric = condition.listed(), _is_numeric(condition)
+        stored = [each for level in levels for each in _stored(level, is_numeric)]
+        tests = _among(value, present, [_literal(each, dialect) for each in stored], inside)
     else:
-        levels, inside = condition.listed()
-        if not _is_numeric(condition) or type(condition.known[0]) is bool:
-            present = column
-        if any(isinstance(level, str) for level in condition.known):
-            present = column = forms.text.format(column)
-            levels = [str(level) for level in levels]
-        tests = _among(column, present, [_literal(level, dialect) for level in levels], inside)
-    tests += [f"{present} IS NULL"] * condition.missing
+        tests = [_between(value, present, low, high) for low, high in condition.ranges]
+    if condition.missing:
+        tests.append(f"{present} IS NULL")
     return f"({' OR '.join(tests)})" if len(tests) > 1 else tests[0] if tests else "FALSE"
+
+
+def _read(condition: Condition, dialect: str) -> tuple[str, str]:
+    """The column's value, and the same with NULL for NaN, which sorts above every number."""
+    column = _quoted(str(condition.feature), "`" if dialect == "mysql" else '"')
+    known = condition.known if isinstance(condition, Levels) else ()
+    if not _is_numeric(condition):
+        is_text = any(isinstance(level, str) for level in known)
+        return (AS_TEXT[dialect].format(column) if is_text else column,) * 2
+    if dialect == "postgresql" and known and isinstance(known[0], bool):
+        return (f"{column}::BOOLEAN::INTEGER",) * 2
+    number = AS_NUMBER.get(dialect, "CAST({} AS DOUBLE)").format(column)
+    # Floats would merge large whole numbers.
+    is_large = any(isinstance(level, int) and abs(level) >= 2**53 for level in known)
+    present = number if dialect == "mysql" else f"NULLIF({number}, 'NaN')"
+    return column if is_large else number, present
+
+
+def _stored(level: Any, is_numeric: bool) -> list[Any]:
+    """The values that stand for a level in a table. A date can be text, in any usual ISO form."""
+    if not isinstance(level, date):
+        return [level + 0 if is_numeric else str(level)]  # True + 0 is 1
+    time = pd.Timestamp(level)
+    forms = {time.isoformat(gap, digits) for gap in " T" for digits in ("auto", "microseconds")}
+    return sorted(forms | {str(time).removesuffix(" 00:00:00")})
 
 
 def _between(number: str, present: str, low: Cut, high: Cut) -> str:
@@ -133,9 +148,10 @@ def _literal(value: Any, dialect: str) -> str:
     if isinstance(value, int | float):
         return _double(value) if isinstance(value, float) else str(value).upper()
     text = _quoted(str(value), "'")
-    # What a backslash means in these two depends on the server's settings.
+    # In these two, settings decide what a backslash means, and in MySQL the encoding as well.
     if dialect == "mysql":
-        return f"_utf8mb4 X'{str(value).encode().hex()}'" if "\\" in text else f"_utf8mb4{text}"
+        is_plain = text.isascii() and "\\" not in text
+        return f"_utf8mb4{text}" if is_plain else f"_utf8mb4 X'{str(value).encode().hex()}'"
     return "E" + text.replace("\\", "\\\\") if dialect == "postgresql" and "\\" in text else text
 
 
