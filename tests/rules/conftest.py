@@ -1,12 +1,12 @@
 """Messy tables, and a way to run exported rules on rows at every edge."""
 
-import sqlite3
 from contextlib import closing
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+
+from tests.rules.databases import Database
 
 
 @pytest.fixture
@@ -57,29 +57,25 @@ def _hard_values(tree, condition, X):
     return values
 
 
+@pytest.fixture(params=["sqlite", "duckdb", "duckdb-sqlite", "postgresql", "mysql"])
+def database(request):
+    """Each database with its own dialect, and DuckDB with the default one."""
+    with closing(Database(*request.param.split("-"))) as opened:
+        yield opened
+
+
 @pytest.fixture
-def run_exports():
-    """What Python, SQLite, and DuckDB with NULL and with NaN each give for the rows."""
+def run_exports(database):
+    """What Python gives for the rows, and the database with NULL and, if it can, with NaN."""
 
     def run(rules, rows, **options):
-        scope = {}
-        exec(rules.to_python(), scope)
-        answers = (
-            {} if options else {"python": list(map(scope["predict"], rows.to_dict("records")))}
-        )
-        query = f"SELECT {rules.to_sql(**options)} FROM data"
-        with closing(sqlite3.connect(":memory:")) as database:
-            rows.to_sql("data", database, index=False)
-            answers["sqlite"] = [value for (value,) in database.execute(query)]
-        with duckdb.connect(config={"threads": 1}) as database:
-            database.register("given", rows.rename(columns=str))
-            database.execute("CREATE TABLE data AS FROM given")
-            answers["duckdb"] = [value for (value,) in database.execute(query).fetchall()]
-            for name in rows.select_dtypes("floating"):
-                column = '"' + str(name).replace('"', '""') + '"'
-                database.execute(f"UPDATE data SET {column} = 'NaN' WHERE {column} IS NULL")
-            nans = database.execute(f"{query} ORDER BY rowid").fetchall()
-            answers["duckdb with NaN"] = [value for (value,) in nans]
+        answers = {"NULL": database.predict(rules, rows, **options)}
+        if database.holds_nan and rows.select_dtypes("floating").isna().any(axis=None):
+            answers["NaN"] = database.predict(rules, rows, nan=True, **options)
+        if not options:
+            scope = {}
+            exec(rules.to_python(), scope)
+            answers["python"] = list(map(scope["predict"], rows.to_dict("records")))
         return answers
 
     return run

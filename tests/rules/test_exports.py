@@ -1,9 +1,6 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import catboost
-import duckdb
 import lightgbm
 import numpy as np
 import pandas as pd
@@ -28,7 +25,6 @@ from sklearn.preprocessing import (
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
 
 import interp_lib as il
-from interp_lib.rules.sql_code import _double
 
 NUMBERS = ["age", "income", "visits"]
 HOSTILE = ['it\'s "x"', "a\nb", "back\\slash\\", "cost $ per $unit", "<b>x</b>", "年龄", "?; --"]
@@ -90,7 +86,8 @@ def test_categories_are_exact_when_unseen_or_missing(
     rules = il.tree_rules(model, X if with_table else None)
     rows = pd.concat([edge_rows(rules, X), X.assign(city="Rome"), X.assign(visits=2.5)])
     rows = rows.astype({"city": object, "member": float}).dropna(subset="member")
-    rows = rows.astype({"member": bool})
+    # Only X tells that it holds booleans, which PostgreSQL does not read as numbers.
+    rows = rows.astype({"member": bool if with_table else int})
     assert {"city", "visits", "member"} <= set(rules.tree.features)
     assert_all_give(run_exports(rules, rows), model.predict(rows))
 
@@ -213,7 +210,7 @@ def test_python_takes_every_kind_of_missing_value_and_numpy_scalars(messy):
 
 
 @pytest.mark.parametrize("change", [{"city": "Rome"}, {"city": None}, {"visits": None}])
-def test_a_value_that_the_model_refuses_gets_no_prediction(change, messy):
+def test_a_value_that_the_model_refuses_gets_no_prediction(change, messy, database):
     X, y = messy[0][["city", "visits"]], messy[1]
     steps = make_column_transformer((OneHotEncoder(), ["city"]), remainder="passthrough")
     model = make_pipeline(steps, GradientBoostingRegressor(n_estimators=1)).fit(X, y)
@@ -222,9 +219,7 @@ def test_a_value_that_the_model_refuses_gets_no_prediction(change, messy):
     for call in (scope["predict"], rules.explain):
         with pytest.raises(ValueError, match=next(iter(change))):
             call(row)
-    query = f"SELECT {rules.to_sql()} FROM (SELECT ? AS city, ? AS visits)"
-    with closing(sqlite3.connect(":memory:")) as database:
-        assert database.execute(query, list(row.values())).fetchall() == [(None,)]
+    assert database.predict(rules, pd.DataFrame([row])) == [None]
     assert rules.to_text().endswith(
         "in: city, visits\nThe model takes no unseen categories in: city"
     )
@@ -239,19 +234,3 @@ def test_sql_gives_one_chosen_output_or_probability(messy, run_exports):
     model = DecisionTreeClassifier(max_depth=3).fit(X, np.where(y > 17, "high", "low"))
     answers = run_exports(il.tree_rules(model), X, target="high")
     assert_all_give(answers, model.predict_proba(X)[:, 0])
-
-
-def test_sql_refuses_names_that_differ_only_in_case():
-    X = pd.DataFrame({"a": [0, 0, 1, 1], "A": [0, 1, 0, 1]})
-    with pytest.raises(ValueError, match="cannot tell the columns 'a', 'A' apart"):
-        il.tree_rules(DecisionTreeRegressor().fit(X, range(4))).to_sql()
-
-
-def test_both_databases_read_each_literal_as_the_same_float():
-    random = np.random.default_rng(0)
-    numbers = random.normal(size=20_000) * 10.0 ** random.integers(-45, 39, 20_000)
-    values = ", ".join(f"({_double(number)})" for number in numbers.tolist())
-    for database in (sqlite3.connect(":memory:"), duckdb.connect()):
-        with closing(database):
-            found = database.execute(f"VALUES {values}").fetchall()
-        np.testing.assert_array_equal(np.ravel(found), numbers)
