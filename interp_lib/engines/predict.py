@@ -13,7 +13,8 @@ from interp_lib.engines.base import Group, Shuffle, in_lists, length, positions,
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Columns, Table, distinct_rows
 from interp_lib.models.model import Predictor
-from interp_lib.models.tables import takes_any_batch, takes_reused_batch
+from interp_lib.models.row_check import takes_any_batch
+from interp_lib.models.tables import takes_reused_batch
 from interp_lib.progress import progress
 
 # Large enough to hide the cost of a call, small enough for memory and for Ctrl-C.
@@ -32,16 +33,13 @@ class PredictEngine:
     name = "predict"
 
     def __init__(
-        self,
-        predictor: Predictor,
-        n_jobs: int | None = None,
-        reason: str | None = None,
+        self, predictor: Predictor, n_jobs: int | None = None, reason: str | None = None
     ) -> None:
         from joblib import effective_n_jobs
 
         self.predictor, self.n_jobs, self.reason = predictor, n_jobs, reason
         self._is_serial = effective_n_jobs(n_jobs) == 1
-        self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, predictor.model, self._one))
+        self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, self._one))
 
     def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
         return self._averages(table, [_Settings(grid) for grid in grids])
@@ -132,14 +130,13 @@ class PredictEngine:
 
     def _most_rows(self, table: Table) -> int:
         most = max(1, min(BATCH_ROWS, BATCH_CELLS // len(table.features)))
-        return most if self._takes_any_batch(table) else table.n_rows
+        is_free = not self.predictor.model.runs_user_code or self._takes_any_batch(table)
+        return most if is_free else table.n_rows
 
     def _maker(self, table: Table) -> "_BatchMaker":
         most = self._most_rows(table)
-        may_reuse = self._is_serial and table.n_rows <= most
-        return _BatchMaker(
-            table, most, may_reuse and takes_reused_batch(self.predictor.model, table)
-        )
+        reuses = self._is_serial and takes_reused_batch(self.predictor.model, table)
+        return _BatchMaker(table, most, reuses and table.n_rows <= most)
 
     def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
         with progress(n_rows) as bar:
@@ -208,11 +205,9 @@ class _BatchMaker:
         return self.table.native(rows if copies == 1 else positions(rows).repeat(copies), replaced)
 
     def shuffled(self, rows: slice, shuffles: list[Shuffle]) -> Any:
-        replaced = {}
+        replaced, own = {}, positions(rows)
         for name in dict.fromkeys(name for names, _ in shuffles for name in names):
-            donors = [
-                order[rows] if name in names else positions(rows) for names, order in shuffles
-            ]
+            donors = [order[rows] if name in moved else own for moved, order in shuffles]
             replaced[name] = _taken(self.table.column(name), np.column_stack(donors).ravel())
         return self.stacked(rows, len(shuffles), replaced)
 

@@ -9,6 +9,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from interp_lib.inputs.rows import true_positions
 from interp_lib.inputs.table import Table
+from interp_lib.inputs.values import find_levels
 from interp_lib.models.model import Model
 
 # Each tree notices two swapped rows with a chance of about two in three.
@@ -19,7 +20,8 @@ def check_bagged(model: Model, instead: str) -> None:
     forest = model.estimator
     if model.tree_reader is None or model.predict is None or not hasattr(forest, "oob_score"):
         raise ValueError(
-            f"oob_importance needs a scikit-learn forest of bagged trees; got {model.name}. "
+            f"oob_importance needs a scikit-learn forest of bagged trees, with one target if it "
+            f"has classes; got {model.name}. "
             f"For any other model, {instead}."
         )
     if not forest.bootstrap:
@@ -34,8 +36,13 @@ def out_of_bag_scoring(model: Model, y: np.ndarray) -> Any:
     metric = model.estimator.oob_score
     if not callable(metric):
         return "r2" if model.classes is None else "accuracy"
+
+    def rate(*pair: np.ndarray) -> float:  # The forest hands it each class's position.
+        return metric(*(find_levels(model.classes, v) if model.classes else v for v in pair))
+
+    rate.__name__ = getattr(metric, "__name__", "score")
     jumbled = y[np.random.default_rng(0).permutation(len(y))]
-    return make_scorer(metric, greater_is_better=bool(metric(y, y) >= metric(y, jumbled)))
+    return make_scorer(rate, greater_is_better=bool(rate(y, y) >= rate(y, jumbled)))
 
 
 def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
@@ -54,7 +61,7 @@ def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
     if not _could_be_drawn_from(forest, draws, table.n_rows):
         raise refusal(f"the forest was not fitted on {table.n_rows:,} rows")
     matrix, targets = _input_of_trees(model, table.native()), _as_leaf_targets(model, y)
-    is_balanced = getattr(forest, "class_weight", None) == "balanced_subsample"
+    balanced = getattr(forest, "class_weight", None) == "balanced_subsample"
     for which, drawn in enumerate(draws[:TREES_CHECKED]):
         tree, leaves = forest.estimators_[which], _leaves(forest, which, matrix, drawn)
         if not _fills_the_leaves(tree.tree_, leaves, drawn):
@@ -62,9 +69,7 @@ def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
                 "these rows do not fall in the leaves where the training rows fell. They are other "
                 "rows, or a step of the pipeline treats them differently while fitting"
             )
-        weights = (
-            compute_sample_weight("balanced", y[drawn]) if is_balanced else np.ones(len(drawn))
-        )
+        weights = compute_sample_weight("balanced", y[drawn]) if balanced else np.ones(len(drawn))
         if not _gives_the_values(tree, leaves, targets[drawn], weights):
             raise refusal("y is not the y that the forest was fitted on")
     left_out = np.ones((len(draws), table.n_rows), dtype=bool)

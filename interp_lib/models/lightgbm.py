@@ -18,7 +18,6 @@ OBJECTIVES: dict[tuple[Link | None, OutputScale], str] = {
     ("exp", "prediction"): "poisson gamma tweedie",
     ("logistic", "probability"): "binary multiclassova cross_entropy",
     ("softmax", "probability"): "multiclass",
-    (None, "prediction"): "cross_entropy_lambda",
 }
 
 
@@ -37,7 +36,6 @@ def read(estimator: Any) -> Model:
         link_scale=float(options.get("sigmoid", 1)),
         precision=np.float64,
         tree_reader="lightgbm",
-        is_function=False,
     )
     if model.classes is not None and scale != "probability":
         why = f"has the objective {name!r}, which gives no probabilities"
@@ -49,16 +47,16 @@ def read(estimator: Any) -> Model:
     if scale == "probability" and (width > 1 or (name == "binary" and not is_wrapper)):
         classes = list(range(max(width, 2)))
         return replace(model, scale=scale, classes=classes, cutoff=0.5, scoring="accuracy")
-    return replace(
-        model, scale=scale, scoring=model.scoring or ("r2" if name != "custom" else None)
-    )
+    default = None if name == "custom" else "r2"
+    return replace(model, scale=scale, scoring=(model.scoring or default) if link else None)
 
 
 def inputs(part: Any) -> Inputs:
     names = booster_of(part).feature_name()
     # A number's entry is "[low:high]", and an unused column's is "none".
     infos = _header(part)["feature_infos"].split()
-    categories = [at for at, info in enumerate(infos) if info[0] not in "[n"]
+    declared = booster_of(part).params.get("categorical_column", ())
+    categories = [at for at, info in enumerate(infos) if info[0] not in "[n" or at in declared]
     is_made_up = names == [f"Column_{at}" for at in range(len(names))]
     return Inputs(names, len(names), categories, has_placeholders=is_made_up)
 

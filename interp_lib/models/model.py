@@ -28,7 +28,7 @@ class Inputs(NamedTuple):
 
     names: list[str] | None = None
     width: int | None = None  # None for a formula, which can only go by name
-    categories: Sequence[int] = ()  # positions that it treats as categories
+    categories: Sequence[Any] = ()  # positions or names that it treats as categories
     numbers: Sequence[int] = ()  # positions where it would take a category's codes for numbers
     unread: Sequence[str] = ()  # names that may be left out of a table
     constant: int | None = None  # the position of a column of ones that may be left out
@@ -55,9 +55,7 @@ class Model:
     link_scale: float = 1.0
     classes: list[Any] | None = None
     modelled: int = 1
-    cutoff: float | None = (
-        None  # if set, labels are the likeliest class; of two, the second past it
-    )
+    cutoff: float | None = None  # if set, a label is the likeliest, or of two the second past this
     scoring: Any = None  # the default: a scorer or its name
     is_function: bool = False  # nothing is known of its outputs, so y must say how to score them
     needs_offset: bool = False  # its outputs lack a term that y has

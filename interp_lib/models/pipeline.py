@@ -1,6 +1,6 @@
 """Trace each input of a pipeline's final estimator back to one of the user's columns."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
@@ -9,18 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.pipeline_steps import (
-    Column,
-    Fill,
-    Finite,
-    IsMissing,
-    Lookup,
-    OneHot,
-    Opaque,
-    Scale,
-    Step,
-    UnsupportedStep,
-)
+from interp_lib.inputs import pipeline_steps
+from interp_lib.inputs.pipeline_steps import Column, Lookup, Opaque, Scale, Step
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import as_numbers
 from interp_lib.models.adapters import inputs_of
@@ -51,6 +41,12 @@ class Traced:
     sample: Callable[[], Any] | None = None  # makes some real rows, as they are at this point
     categorical: set[int] = field(default_factory=set)  # sources that some step took as categories
 
+    @property
+    def has_sources(self) -> bool:
+        """Whether each column is known to come from one of the user's alone."""
+        may_mix = any(getattr(step, "may_mix", 0) for c in self.columns for step in c.steps)
+        return not may_mix and all(column.source != NO_SOURCE for column in self.columns)
+
 
 def trace(model: Any, table: Table | None = None) -> Traced:
     """What a fitted model's last estimator gets, from a table that `table_for` has set up.
@@ -65,7 +61,7 @@ def trace_exactly(model: Any, table: Table | None = None) -> Traced:
     traced = trace(model, table)
     for column in (*traced.columns, *traced.checks):
         if step := column.first(Opaque):
-            raise UnsupportedStep(
+            raise pipeline_steps.UnsupportedStep(
                 f"The pipeline step {step.name} cannot be traced back to single columns. Supported "
                 f"steps: {', '.join(READABLE)}, feature selectors, and ColumnTransformers or "
                 "Pipelines of these."
@@ -126,14 +122,17 @@ def _through(step: Any, traced: Traced, table: Table | None) -> Traced:
         columns, dropped = read_transformer(step, traced.columns, traced.sparse)
         sparse = getattr(step, "sparse_output", traced.sparse)
         return replace(after, columns=columns, sparse=sparse, checks=(*traced.checks, *dropped))
-    mark = Opaque(type(step).__name__)
+    try:
+        made = [str(name) for name in step.get_feature_names_out()]
+    except (AttributeError, TypeError, ValueError):
+        made = None
+    is_elementwise = isinstance(getattr(step, "func", None), np.ufunc) or len(traced.columns) == 1
+    may_mix = not is_elementwise and (made is None or hasattr(step, "norm"))
+    mark = Opaque(type(step).__name__, may_mix)
     marked = [Column(column.source, (*column.steps, mark)) for column in traced.columns]
     given = inputs_of(step).names or traced.names or [f"x{i}" for i in range(len(marked))]
     after = replace(after, columns=marked, names=given, is_stale=True)
-    try:
-        return _by_name(after, [str(made) for made in step.get_feature_names_out()])
-    except (AttributeError, TypeError, ValueError):
-        return after
+    return after if made is None else _by_name(after, made)
 
 
 def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
@@ -145,9 +144,11 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     if inputs.width not in (None, len(traced.columns)):
         lost = next(filter(None, (c.first(Opaque) for c in traced.columns)), Opaque("before it"))
         traced = replace(traced, columns=[Column(NO_SOURCE, (lost,))] * (inputs.width or 0))
-    for at in inputs.categories:
-        if table is not None and _arrives_unchanged(traced, at, table):
-            traced.categorical.add(traced.columns[at].source)
+    places: dict[Any, int] = {at: at for at in range(len(traced.columns))}
+    places |= {name: at for at, name in enumerate(inputs.names or traced.names or ())}
+    for key in inputs.categories:
+        if table is not None and key in places:
+            traced.categorical.update(_coded_sources(traced, places[key], table))
     if traced.frame is not None:
         return traced
     if not traced.sparse and names is not None:
@@ -157,18 +158,23 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     return replace(traced, columns=columns, frame=False, in_array=None)
 
 
-def _arrives_unchanged(traced: Traced, at: int, table: Table) -> bool:
-    """Codes that were only cast or filled in are categories. Numbers that were binned are not."""
+def _coded_sources(traced: Traced, at: int, table: Table) -> Iterator[int]:
+    """The user's columns that arrive here as codes: cast, filled in or renamed, but not binned."""
     column = traced.columns[at]
-    if column.source == NO_SOURCE or table.kind(table.features[column.source]) == "category":
-        return False
     if not column.first(Opaque) or traced.sample is None:
-        return True
-    arrived = _some_columns(traced.sample, [at])
-    arrived = np.asarray(arrived.toarray() if hasattr(arrived, "toarray") else arrived, object)
-    own = table.column(table.features[column.source]).take(table.spread_rows(SAMPLE_ROWS))
-    is_same = pd.to_numeric(arrived[:, 0], errors="coerce") == as_numbers(own)
-    return bool(is_same.mean() > 0.5)
+        yield from {column.source} - {NO_SOURCE}
+        return
+    sample = _some_columns(traced.sample, [at])
+    arrived = np.asarray(sample.toarray() if hasattr(sample, "toarray") else sample, object)[:, 0]
+    rows = table.spread_rows(SAMPLE_ROWS)
+    for source in range(len(table.features)) if column.source == NO_SOURCE else [column.source]:
+        if table.kind(name := table.features[source]) in ("integer", "float"):
+            own = as_numbers(table.column(name).take(rows))
+            pairs = pd.DataFrame({"own": own, "new": arrived})[~np.isnan(own)].drop_duplicates()
+            is_one_to_one = source == column.source and pairs["new"].is_unique
+            is_kept = pd.to_numeric(pairs["new"], errors="coerce") == pairs["own"]
+            if pairs["own"].is_unique and (is_one_to_one or is_kept.mean() > 0.5):
+                yield source
 
 
 def _some_columns(sample: Callable[[], Any], positions: Any) -> Any:
@@ -180,7 +186,7 @@ def _by_name(traced: Traced, made: list[str]) -> Traced:
     """Steps name an output after its column, as in `age`, `age_sp_3` or `missingindicator_age`."""
     given = dict(zip(traced.names or (), traced.columns, strict=False))
     stems = {_as_words(name): column for name, column in given.items()}
-    mixed = Column(NO_SOURCE, traced.columns[0].steps[-1:])
+    mixed = Column(NO_SOURCE, next((column.steps[-1:] for column in traced.columns), ()))
 
     def column(name: str) -> Column:
         words = _as_words(name)
@@ -223,7 +229,7 @@ def _side_by_side(step: Any, traced: Traced, after: Traced, table: Table | None)
 def _select(selector: Any, traced: Traced) -> Traced:
     from sklearn.utils import get_tags
 
-    guard = () if get_tags(selector).input_tags.allow_nan else (Finite(),)
+    guard = () if get_tags(selector).input_tags.allow_nan else (pipeline_steps.Finite(),)
     checks = [replace(column, steps=column.steps + guard) for column in traced.columns]
     chosen, in_array = selector.get_support(indices=True), as_one_array(traced.columns)
     kept, in_array = [traced.columns[i] for i in chosen], [in_array[i] for i in chosen]
@@ -303,9 +309,11 @@ def _impute(imputer: Any, columns: Sequence[Column]) -> tuple[list[Column], list
     dropped: list[Column] = []
     for column, fill in zip(columns, fills, strict=True):
         empty = fill != fill and not imputer.keep_empty_features
-        (dropped if empty else kept).append(_then(column, Fill(marker, fill, dtype), dtype))
+        (dropped if empty else kept).append(
+            _then(column, pipeline_steps.Fill(marker, fill, dtype), dtype)
+        )
     for i in imputer.indicator_.features_ if imputer.add_indicator else ():
-        kept.append(_then(columns[i], IsMissing(marker, dtype), dtype))
+        kept.append(_then(columns[i], pipeline_steps.IsMissing(marker, dtype), dtype))
     return kept, dropped
 
 
@@ -353,5 +361,8 @@ def _one_hot(encoder: Any, i: int, column: Column) -> tuple[Column, list[Column]
     dropped = None if encoder.drop_idx_ is None else encoder.drop_idx_[i]
     reference = () if dropped is None else tuple(members.pop(int(codes[dropped])))
     rare_code = codes.max() if rare.any() else None
-    steps = [OneHot(k, tuple(members[k]), reference, bool(k == rare_code)) for k in sorted(members)]
+    steps = [
+        pipeline_steps.OneHot(k, tuple(members[k]), reference, bool(k == rare_code))
+        for k in sorted(members)
+    ]
     return looked_up, [_then(looked_up, step, encoder.dtype) for step in steps]

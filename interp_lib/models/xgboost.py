@@ -18,7 +18,7 @@ OLDEST = (3, 1)
 IS_SINCE_3_4 = tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4)
 OBJECTIVES: dict[tuple[Link | None, OutputScale], str] = {
     ("identity", "prediction"): "reg:squarederror reg:squaredlogerror reg:pseudohubererror "
-    "reg:absoluteerror reg:quantileerror",
+    "reg:absoluteerror reg:quantileerror reg:expectileerror",
     ("identity", "ranking score"): "rank:pairwise rank:ndcg rank:map",
     ("identity", "log-odds"): "binary:logitraw",
     ("exp", "prediction"): "count:poisson reg:gamma reg:tweedie survival:aft",
@@ -42,21 +42,14 @@ def read(estimator: Any) -> Model:
     n_targets, n_classes = int(sizes["num_target"]), int(sizes["num_class"])
     if name == "reg:quantileerror" and n_targets > 1 and IS_SINCE_3_4:
         link = "sort"
-    model = replace(
-        model,
-        margin=margin,
-        link=link,
-        precision=np.float32,
-        tree_reader="xgboost",
-        is_function=False,
-    )
+    if name == "reg:expectileerror" and n_targets > 1:
+        link = None
+    model = replace(model, margin=margin, link=link, precision=np.float32, tree_reader="xgboost")
     is_binary = name.startswith("binary:") and not is_wrapper
     if model.classes is None and not n_classes and not (is_binary and n_targets == 1):
         # A survival time is censored, so R² would score it against the wrong numbers.
-        has_default = (
-            not is_binary and name != "survival:aft" and scale in ("prediction", "probability")
-        )
-        return replace(model, scale=scale, scoring=(model.scoring or "r2") if has_default else None)
+        is_mean = name.startswith(("reg", "count")) or (is_wrapper and name == "binary:logistic")
+        return replace(model, scale=scale, scoring=(model.scoring or "r2") if is_mean else None)
     if n_targets > 1:
         is_probability = scale == "probability"
         predict = model.predict if is_probability else margin
@@ -76,6 +69,7 @@ def inputs(part: Any) -> Inputs:
 def refit_settings(part: Any) -> dict[str, Any]:
     # Loading fills in these two settings and no others, and leaves the booster without a metric.
     is_filled_in = part.booster is not None and part.base_score is not None
+    is_filled_in &= "disable_default_eval_metric" not in part.get_params()
     if is_filled_in and part.__sklearn_is_fitted__() and not settings_of(part)["metrics"]:
         raise ValueError(
             f"This {type(part).__name__} was loaded from a file, which does not keep its settings, "
