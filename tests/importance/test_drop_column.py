@@ -1,3 +1,5 @@
+from inspect import signature
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -115,6 +117,9 @@ def test_boosters_keep_their_categories_and_early_stopping(mixed, tmp_path, monk
     cat = {"thread_count": 1, "learning_rate": 0.5}
     stop = {"eval_set": [(X, y)], "verbose": False}
     light = LGBMRegressor(n_estimators=10, verbose=-1, n_jobs=1)
+    held_out = {"eval_X": codes.copy(), "eval_y": y}
+    if "eval_X" not in signature(light.fit).parameters:  # before LightGBM 4.7
+        held_out = {"eval_set": [tuple(held_out.values())]}
     for model, table in [
         (CatBoostRegressor(10, cat_features=names, **cat), X),
         (CatBoostRegressor(10, allow_writing_files=False, **cat).fit(X, y, names, **stop), X),
@@ -129,9 +134,8 @@ def test_boosters_keep_their_categories_and_early_stopping(mixed, tmp_path, monk
                 codes,
                 y,
                 categorical_feature=["kind"],
-                eval_X=codes.copy(),
-                eval_y=y,
                 callbacks=[early_stopping(2, verbose=False)],
+                **held_out,
             ),
             codes,
         ),

@@ -39,7 +39,10 @@ def data(bike):
 def formula_engine(request, monkeypatch):
     import statsmodels.formula
 
-    monkeypatch.setattr(statsmodels.formula.options, "formula_engine", request.param)
+    if hasattr(statsmodels.formula, "options"):
+        monkeypatch.setattr(statsmodels.formula.options, "formula_engine", request.param)
+    elif request.param != "patsy":
+        pytest.skip("statsmodels 0.14 has only patsy.")
 
 
 def quietly(fit, **options):

@@ -54,7 +54,7 @@ def test_an_older_release_is_refused_by_name(library, monkeypatch):
     for call in (
         lambda: il.partial_dependence(model, X, "a"),
         lambda: il.permutation_importance(model, X, Y),
-        lambda: (il.linear_summary if library == "statsmodels" else il.tree_rules)(model),
+        lambda: (il.linear_summary if library == "statsmodels" else il.tree_rules)(model, X),
     ):
         with pytest.raises(ValueError, match=refusal):
             call()

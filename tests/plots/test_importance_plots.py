@@ -66,4 +66,4 @@ def test_heat_maps_show_their_numbers_under_the_right_names(fitted):
         assert names_on(ax.yaxis) == list(table.index)
         assert names_on(ax.xaxis)[-3:] == list(table.columns[-3:])
         np.testing.assert_allclose(ax.images[0].get_array().filled(np.nan), table)
-        assert len(ax.texts) == table.notna().sum(axis=None)
+        assert len(ax.texts) == table.count().sum()

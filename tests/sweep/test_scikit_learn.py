@@ -98,7 +98,8 @@ def make(name, **settings):
 
 def needs_members(name):
     parameters = inspect.signature(ALL[name]).parameters.values()
-    return any(p.default is p.empty for p in parameters) or name == "SelfTrainingClassifier"
+    optional = ("SelfTrainingClassifier", "ClassifierChain", "RegressorChain")  # in some releases
+    return any(p.default is p.empty for p in parameters) or name in optional
 
 
 def names_of(mixin):

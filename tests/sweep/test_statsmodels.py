@@ -8,6 +8,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.special import logit
+from statsmodels.genmod.qif import QIF
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 from statsmodels.miscmodels.tmodel import TLinearModel
 from statsmodels.othermod.betareg import BetaModel
@@ -343,6 +344,8 @@ def other(name, form):
         # The first argument of this predict is the times, not the table.
         gives = Gives(lambda X: results.predict(exog=X).predicted_values, "log hazard ratio")
     elif name == "MultivariateLS":
+        if not hasattr(sm, name):
+            pytest.skip("It came with statsmodels 0.15.")
         y = outcome("two numbers").set_axis(["u", "v"], axis=1)
         results, predict = fit(sm.MultivariateLS, form, y)
         gives = Gives(predict, "output", classes=(0, 1))
@@ -380,7 +383,7 @@ NEED_MORE = {
     "ConditionalLogit": (sm.ConditionalLogit, "0/1", {"groups": GROUPS}),
     "ConditionalPoisson": (sm.ConditionalPoisson, "count", {"groups": GROUPS}),
     "ConditionalMNLogit": (sm.ConditionalMNLogit, "0/1/2", {"groups": np.arange(N_ROWS) // 2}),
-    "QIF": (sm.QIF, "number", {"groups": GROUPS}),
+    "QIF": (QIF, "number", {"groups": GROUPS}),
     "RollingOLS": (RollingOLS, "number", {"window": 50}),
     "RecursiveLS": (sm.RecursiveLS, "number", {}),
     # Without exog_infl, its predict takes the inflation of the training rows, by position.

@@ -111,6 +111,8 @@ TABLES = {
 @pytest.mark.parametrize("kind", TABLES)
 @pytest.mark.parametrize("name", MODELS)
 def test_every_kind_of_table_passes_the_check(zoo, name, kind):
+    if (name, kind) == ("lightgbm", "polars"):
+        pytest.importorskip("lightgbm", "4.7", reason="Before 4.7, it cannot be fitted on polars.")
     frame = zoo.table("complete")
     X = TABLES[kind](frame)
     model = clone(MODELS[name]).fit(X, zoo.target(frame))
