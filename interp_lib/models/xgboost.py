@@ -14,7 +14,7 @@ from interp_lib.models.model import Inputs, Link, Model
 from interp_lib.models.scikit_learn import then
 from interp_lib.result import OutputScale
 
-OLDEST = (3, 1)
+OLDEST = (3, 2)
 IS_SINCE_3_4 = tuple(map(int, xgboost.__version__.split(".")[:2])) >= (3, 4)
 OBJECTIVES: dict[tuple[Link | None, OutputScale], str] = {
     ("identity", "prediction"): "reg:squarederror reg:squaredlogerror reg:pseudohubererror "

@@ -136,6 +136,8 @@ def _frame(ax: Any, sides: list[FeatureAxis], *, azimuth: float, height: float) 
         axis = getattr(ax, f"{letter}axis")
         labels = labels if len(side.line) else [text.shorten(words, 12) for words in labels]
         text.ticks(axis, side.warp.transform(positions), labels)
+        for label in axis.get_ticklabels():  # Before matplotlib 3.11, these upset the first layout.
+            label.set_position((0, 0))
         text.label(ax, **{letter: side.title(MOST_NAMED, 30)})
         axis.labelpad = 4 if len(side.line) and not side.is_date else 12
     ax.zaxis.set_rotate_label(False)

@@ -82,15 +82,16 @@ class TreeRules(Result):
     def to_python(self) -> str:
         """Source that defines `predict(row)` for a mapping, and gives exactly what the tree does.
 
-        None, NaN and `pandas.NA` are missing. A value that the model refuses raises ValueError.
+        None, NaN and `pandas.NA` are missing. A missing value or a level that the model refuses
+        raises ValueError.
         """
         return as_python(self.tree)
 
     def to_sql(self, *, target: Any = None, dialect: str = "sqlite") -> str:
         """One `CASE` expression, which gives exactly what the tree does.
 
-        NULL and NaN are missing, and a value that the model refuses gives NULL. A column that the
-        table lacks, or text such as `''` in a column of numbers, is an error in the database.
+        NULL and NaN are missing, and a missing value or a level that the model refuses gives NULL.
+        A column that the table lacks, or text such as `''` among numbers, is an error there.
 
         Parameters
         ----------
@@ -98,7 +99,8 @@ class TreeRules(Result):
             Give this class's probability, or this one of several outputs.
         dialect
             `"sqlite"` (which DuckDB runs too), `"duckdb"`, `"postgresql"` or `"mysql"` (also for
-            MariaDB). Categories are compared exactly, whatever MySQL's collation.
+            MariaDB). Categories are compared exactly, whatever the collation. For PostgreSQL's
+            boolean columns, pass `X` to `tree_rules`. Dates stored as text must be in ISO form.
         """
         tree = self.tree
         if target is None and (tree.classes is not None or not self.output.labels):

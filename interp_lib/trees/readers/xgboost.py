@@ -94,8 +94,6 @@ def _has_vectors(trees: list[dict]) -> bool:
 
 
 def _vector_leaves(trees: list[dict], left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    if "leaf_weights" not in trees[0]:
-        raise UnsupportedTrees("Trees with several outputs are read from XGBoost 3.2 onwards.")
     width = int(trees[0]["tree_param"]["size_leaf_vector"])
     first = common.starts([len(tree["leaf_weights"]) // width for tree in trees])[:-1]
     # A leaf keeps the number of its vector in place of a right child.
