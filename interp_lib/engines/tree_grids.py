@@ -1,6 +1,7 @@
 """Margins over grids, from the trees: blocks of rows in, filled grids out."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
@@ -33,9 +34,14 @@ class GridWalker:
     """Walks the trees for grids that share no column and have the same number of axes."""
 
     def __init__(
-        self, nodes: Nodes, table: EncodedTable, grids: Sequence[Axes], n_jobs: int | None
+        self,
+        nodes: Nodes,
+        depth: int,
+        n_jobs: int | None,
+        table: EncodedTable,
+        grids: Sequence[Axes],
     ) -> None:
-        self.nodes, self.table, self.n_jobs = nodes, table, n_jobs
+        self.nodes, self.depth, self.table, self.n_jobs = nodes, depth, table, n_jobs
         self.bias = table.trees.ensemble.bias
         self.shapes = [tuple(len(axis.rows) for axis in axes) for axes in grids]
         self.grids = _encoded_grids(table, grids, np.array(self.shapes))
@@ -76,15 +82,15 @@ class GridWalker:
         block_weights = np.empty(0) if weights is None else weights[rows]
 
         def walk_trees(trees: slice) -> np.ndarray:
-            depth = greatest_depth(self.nodes, trees)
-            walk = boxes.new_walk(self.grids, bitsets.first_items(n_rows, n_rows), n_rows, depth)
+            walk = boxes.new_walk(
+                self.grids, bitsets.first_items(n_rows, n_rows), n_rows, self.depth
+            )
             corners = np.zeros((len(self.bias), self.n_cells + 1, width))
             ends = trees.start, trees.stop
             boxes.add_trees(self.nodes, *ends, ranked, block_weights, self.grids, walk, corners)
             return corners
 
-        n_trees, n_nodes = len(self.nodes.tree_output), len(self.nodes.feature)
-        parts = slices(n_trees, TASK_NODES * n_trees // n_nodes, n_cores() if n_blocks == 1 else 1)
+        parts = _tasks(self.nodes, n_cores() if n_blocks == 1 else 1)
         answers = in_threads(walk_trees, parts, self.n_jobs if n_blocks == 1 else 1)
         total = next(answers)
         for corners in answers:
@@ -99,6 +105,15 @@ class GridWalker:
         for axis in range(1, len(shape) + 1):
             _accumulate(np.moveaxis(margins, axis, 0))
         return margins.swapaxes(0, -1)
+
+
+def depth_of(nodes: Nodes, n_jobs: int | None) -> int:
+    return max(in_threads(partial(greatest_depth, nodes), _tasks(nodes, 1), n_jobs))
+
+
+def _tasks(nodes: Nodes, multiple_of: int) -> list[slice]:
+    n_trees = len(nodes.tree_output)
+    return slices(n_trees, TASK_NODES * n_trees // len(nodes.feature), multiple_of)
 
 
 def _accumulate(array: np.ndarray) -> None:

@@ -1,7 +1,7 @@
 """The engine for tree models: the same answers as `predict`, worked out from the trees."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import prod
 
 import numpy as np
@@ -11,7 +11,7 @@ from interp_lib.engines.base import Group, Shuffle, in_lists, length, slices
 from interp_lib.engines.kernels import large_trees, small_trees
 from interp_lib.engines.kernels.nodes import Nodes, Variants, nodes_of
 from interp_lib.engines.threads import in_threads, n_cores
-from interp_lib.engines.tree_grids import Axes, GridAxis, GridWalker
+from interp_lib.engines.tree_grids import Axes, GridAxis, GridWalker, depth_of
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Columns, Table, distinct_rows
 from interp_lib.models.model import Predictor
@@ -85,7 +85,7 @@ class TreeEngine:
         def store(rows: slice, margins: np.ndarray) -> None:
             curves[rows] = self._outputs(margins)
 
-        walker = GridWalker(self.nodes, encoded, [[_axis(encoded, name, values)]], self.n_jobs)
+        walker = self._walker(encoded, [[_axis(encoded, name, values)]])
         with progress(table.n_rows) as bar:
             for rows, _ in walker.row_margins(store):
                 bar.update(length(rows))
@@ -114,10 +114,14 @@ class TreeEngine:
                 yield from (self._outputs(margins.copy()) for margins in found[1:])
                 del found
 
+    @cached_property
+    def _walker(self) -> Callable[[EncodedTable, Sequence[Axes]], GridWalker]:
+        return partial(GridWalker, self.nodes, depth_of(self.nodes, self.n_jobs), self.n_jobs)
+
     def _margins(self, on_grids: bool, table: EncodedTable) -> np.ndarray:
         if not on_grids:
             return shuffled_margins(self.nodes, table, [], None, 1, lambda _: None)[0]
-        walker = GridWalker(self.nodes, table, [[GridAxis(table, [], np.arange(1))]], 1)
+        walker = self._walker(table, [[GridAxis(table, [], np.arange(1))]])
         return np.concatenate([part for _, part in walker.row_margins(lambda _, at: at[:, 0])])
 
     def _averages(
@@ -129,7 +133,7 @@ class TreeEngine:
         means: dict[int, np.ndarray] = {}
         with progress(len(walks) * table.n_rows) as bar:
             for walk in walks:
-                walker = GridWalker(self.nodes, encoded, [grids[at] for at in walk], self.n_jobs)
+                walker = self._walker(encoded, [grids[at] for at in walk])
                 if is_linear:
                     margins = walker.mean_margins(table.weights, bar.update)
                     means.update(zip(walk, map(self._outputs, margins), strict=True))

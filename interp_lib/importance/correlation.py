@@ -109,16 +109,21 @@ def in_order(column: pd.Series) -> np.ndarray | None:
 
 
 def _matrix(columns: list[np.ndarray], method: Any) -> np.ndarray:
-    from scipy.stats import rankdata
-
-    numbers = np.array(columns, float)
-    if method != "pearson":  # Infinity has a rank, but pandas would take it for missing.
-        numbers = rankdata(numbers, axis=1, nan_policy="omit")
+    # Infinity has a rank, but pandas would take it for missing.
+    numbers = np.array(columns if method == "pearson" else [*map(_ranks, columns)], float)
     if method == "kendall" or not np.isfinite(numbers).all():
         return pd.DataFrame(numbers.T).corr(method).to_numpy()
     # With nothing missing, all pairs share their rows, and one matrix product does.
-    varies = np.where(np.ptp(numbers, axis=1) > 0, 1.0, np.nan)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        matrix = np.corrcoef(numbers) * np.outer(varies, varies)
-    np.fill_diagonal(matrix, varies)
+    varies = np.ptp(numbers, axis=1) > 0
+    numbers -= numbers.mean(axis=1, keepdims=True)
+    products = numbers @ numbers.T
+    lengths = np.where(varies, np.sqrt(products.diagonal()), np.nan)
+    matrix = (products / np.outer(lengths, lengths)).clip(-1, 1)
+    np.fill_diagonal(matrix, lengths / lengths)
     return matrix
+
+
+def _ranks(numbers: np.ndarray) -> np.ndarray:
+    """Ties share their mean rank. NumPy's sort makes this several times quicker than pandas."""
+    _, which, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    return np.where(np.isnan(numbers), np.nan, (counts.cumsum() - (counts - 1) / 2)[which])

@@ -40,6 +40,7 @@ class Table(ABC):
         self.weights: np.ndarray | None = None
         self.origin: tuple[Table, np.ndarray] | None = None  # of a part: the whole, and its rows
         self.takes_positions = False
+        self._columns: dict[Hashable, pd.Series] = {}
 
     @property
     def n_rows(self) -> int:
@@ -81,7 +82,7 @@ class Table(ABC):
     def take(self, rows: np.ndarray) -> Self:
         part = copy(self)
         part.data, part.index = self._rows(rows), self.row_labels.take(rows)
-        part.origin = self, rows
+        part.origin, part._columns = (self, rows), {}
         part.weights = None if self.weights is None else self.weights[rows]
         return part
 
@@ -141,7 +142,9 @@ class PandasTable(Table):
         self.gives_arrays = False
 
     def column(self, name: Hashable) -> pd.Series:
-        return self.data[name]
+        if name not in self._columns:  # Even a view costs pandas some time to make.
+            self._columns[name] = self.data[name]
+        return self._columns[name]
 
     def _rows(self, rows: np.ndarray) -> pd.DataFrame:
         return self.data.take(rows).reset_index(drop=True)

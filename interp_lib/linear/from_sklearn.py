@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.pipeline_steps import UnsupportedStep
 from interp_lib.inputs.rows import as_numeric_target, as_target, true_positions
 from interp_lib.inputs.table import Table
@@ -84,7 +83,7 @@ def _check_outputs(
     if not model.steps and not model.runs_user_code:  # It treats every row alike.
         rows = table.spread_rows(CHECKED_ROWS)
         table, values = table.take(rows), [value[rows] for value in values]
-    own = PredictEngine(predictor).outputs(table, {})
+    own = predictor.outputs(table.native())
     if equation.reference_class is not None:
         own = own[:, 1:] - own[:, :1]
     size = np.array([np.abs(value).max() for value in values], float) @ np.abs(equation.weights)

@@ -1,7 +1,6 @@
 """What is inside a model: the steps of a pipeline, the best of a search, the members of a vote."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -127,8 +126,13 @@ def all_estimators(model: Any) -> list[Any]:
 
 def chosen_positions(chosen: Any, names: Sequence[Hashable]) -> Any:
     """Resolve a ColumnTransformer's names, positions, slice or mask. One name gives one number."""
-    parts = [chosen.start, chosen.stop] if isinstance(chosen, slice) else np.atleast_1d(chosen)
-    key: Any = chosen if isinstance(chosen, str | Integral | slice) else list(chosen)
-    if any(isinstance(part, str) for part in parts):
-        return np.asarray(pd.Series(range(len(names)), index=names).loc[key])
-    return np.arange(len(names))[key]
+    places, every = {name: at for at, name in enumerate(names)}, np.arange(len(names))
+    if isinstance(chosen, slice):
+        is_named = isinstance(chosen.start, str) or isinstance(chosen.stop, str)
+        return every[
+            pd.Index(names).slice_indexer(chosen.start, chosen.stop) if is_named else chosen
+        ]
+    keys = np.asarray(chosen).tolist()
+    if isinstance(keys, list):
+        return every[[places[key] if isinstance(key, str) else key for key in keys]]
+    return every[places[keys] if isinstance(keys, str) else keys]

@@ -39,18 +39,7 @@ def check_trees(
 
     random = np.random.default_rng(0)
     table = table or as_table(_rows_at_thresholds(trees, random))
-    places, grids = {name: at for at, name in enumerate(table.features)}, values or {}
-    rare = [_rare(trees, at, table.column(name)) for name, at in places.items()]
-    kept = np.unique(np.concatenate([table.spread_rows(N_UNCHANGED), *rare]))
-    needs = {name: len(_rare(trees, places[name], grids[name])) for name in places if name in grids}
-    n_changed = N_CHANGED + max(needs.values(), default=0)
-    sample = table.take(np.append(kept, random.integers(table.n_rows, size=n_changed)))
-    order = sorted(random.permutation(len(places)), key=lambda at: table.features[at] not in grids)
-    names = [table.features[at] for at in order[:N_OVERWRITTEN]] + [n for n in needs if needs[n]]
-    replaced = {
-        name: _overwritten(trees, places[name], sample.column(name), grids.get(name), len(kept))
-        for name in dict.fromkeys(names)
-    }
+    sample, replaced = _telling_rows(trees, table, values or {}, random)
     encoded = EncodedTable(trees, sample).replacing(replaced)
     margins = (margins_of or _walked)(encoded)
     try:
@@ -97,6 +86,35 @@ def _walked(table: EncodedTable) -> np.ndarray:
     return np.concatenate([table.trees.ensemble.margin(block) for block in table.blocks()])
 
 
+def _telling_rows(
+    trees: TreeModel, table: Table, grids: Columns, random: np.random.Generator
+) -> tuple[Table, Columns]:
+    """Some of the table's rows, and new values for some of their columns."""
+    places = {name: at for at, name in enumerate(table.features)}
+    rare = {name: _rare(trees, at, table.column(name)) for name, at in places.items()}
+    kept = np.unique(np.concatenate([table.spread_rows(N_UNCHANGED), *rare.values()]))
+    new = {}  # Where each grid has a rare value that the table lacks.
+    for name in filter(grids.__contains__, places):
+        if len(at := _rare(trees, places[name], grids[name])):
+            new[name] = at[~grids[name].iloc[at].isin(table.column(name).iloc[rare[name]])]
+    n_changed = N_CHANGED + max(map(len, new.values()), default=0)
+    sample = table.take(np.append(kept, random.integers(table.n_rows, size=n_changed)))
+    order = sorted(random.permutation(len(places)), key=lambda at: table.features[at] not in grids)
+    replaced = {}
+    for name in dict.fromkeys([*(table.features[at] for at in order[:N_OVERWRITTEN]), *new]):
+        pool = _pool(sample.column(name), grids.get(name))
+        first = sample.n_rows if name in grids else 0
+        picks = random.integers(first, len(pool), size=sample.n_rows)
+        picks[: len(kept)] = np.arange(len(kept))
+        rows, required = len(kept) + random.permutation(n_changed), new.get(name, kept[:0])
+        picks[rows[: len(required)]] = first + required
+        picked = pool.take(picks)
+        for which, value in enumerate(_odd_values(trees, places[name], pool)):
+            picked[rows[::-1][2 * which : 2 * which + 2]] = value
+        replaced[name] = pd.Series(picked, dtype=pool.dtype, copy=False)
+    return sample, replaced
+
+
 def _rare(trees: TreeModel, position: int, column: pd.Series) -> np.ndarray:
     """Where each level, and each kind of missing or infinite value, first occurs."""
     if any(map(trees.reads_levels, trees.made_from(position))):
@@ -108,24 +126,12 @@ def _rare(trees: TreeModel, position: int, column: pd.Series) -> np.ndarray:
     return odd[np.unique(numbers[odd], return_index=True)[1]] if len(odd) else odd
 
 
-def _overwritten(
-    trees: TreeModel, position: int, column: pd.Series, grid: pd.Series | None, n_kept: int
-) -> pd.Series:
-    """The column, but after `n_kept` rows: the grid's rare values, odd ones, and any others."""
-    random, n_rows = np.random.default_rng(position), len(column)
+def _pool(column: pd.Series, grid: pd.Series | None) -> Any:
+    """The column's values and then the grid's, in its dtype, which may be wider."""
     parts = [column] if grid is None else [column, grid]
     if all(isinstance(part.dtype, np.dtype) for part in parts):
-        pool: Any = np.concatenate([part.to_numpy() for part in parts])
-    else:  # The grid's dtype may be wider: fractions, or one more category.
-        pool = pd.concat([part.astype(parts[-1].dtype) for part in parts], ignore_index=True).array
-    picks = random.integers(0 if grid is None else n_rows, len(pool), size=n_rows)
-    required = [] if grid is None else (n_rows + _rare(trees, position, grid)).tolist()
-    places = n_kept + random.permutation(n_rows - n_kept)
-    picks[:n_kept], picks[places[: len(required)]] = np.arange(n_kept), required
-    picked = pool.take(picks)
-    for which, value in enumerate(_odd_values(trees, position, pool)):
-        picked[places[::-1][2 * which : 2 * which + 2]] = value
-    return pd.Series(picked, dtype=pool.dtype, copy=False)
+        return np.concatenate([part.to_numpy() for part in parts])
+    return pd.concat([part.astype(parts[-1].dtype) for part in parts], ignore_index=True).array
 
 
 def _odd_values(trees: TreeModel, position: int, pool: Any) -> list[float]:

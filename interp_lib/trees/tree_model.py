@@ -41,7 +41,7 @@ class TreeModel:
 
     def made_from(self, position: int) -> list[int]:
         """The encoded columns that come from one of the user's."""
-        return np.flatnonzero(self.sources == position).tolist()
+        return self._made.get(position, [])
 
     def reads_levels(self, j: int) -> bool:
         """Whether encoded column j depends on which level a value is, and not on its size."""
@@ -67,7 +67,8 @@ class TreeModel:
 
     def _encode(self, position: int, values: Any) -> np.ndarray:
         made = self.made_from(position)
-        columns = [self.traced.columns[j] for j in made] + self._checks.get(position, [])
+        columns = [self.traced.columns[j] for j in made]
+        columns += [self.traced.checks[j] for j in self._checked.get(position, [])]
         encoded = np.empty((len(made), len(values)))
         try:
             results = apply_columns(columns, values) if columns else []
@@ -79,11 +80,12 @@ class TreeModel:
         return encoded.T
 
     @cached_property
-    def _checks(self) -> dict[int, list[Column]]:
-        by_source: dict[int, list[Column]] = {}
-        for column in self.traced.checks:
-            by_source.setdefault(column.source, []).append(column)
-        return by_source
+    def _made(self) -> dict[int, list[int]]:
+        return _by_source(self.traced.columns)
+
+    @cached_property
+    def _checked(self) -> dict[int, list[int]]:
+        return _by_source(self.traced.checks)
 
 
 class EncodedTable:
@@ -186,3 +188,10 @@ def reader_of(model: Model) -> Iterator[ModuleType]:
         raise UnsupportedTrees(
             f"The trees of this {model.name} cannot be read: {error!r}"
         ) from error
+
+
+def _by_source(columns: Sequence[Column]) -> dict[int, list[int]]:
+    places: dict[int, list[int]] = {}
+    for place, column in enumerate(columns):
+        places.setdefault(column.source, []).append(place)
+    return places

@@ -44,10 +44,13 @@ class _Text:
 
     def numbers(self, key: str, dtype: Any = np.int32) -> np.ndarray:
         """The numbers under one key in all trees, end to end."""
+        parsed = np.fromstring(self.joined(key), float if dtype is float else np.int64, sep=" ")
+        return parsed.astype(dtype)
+
+    def joined(self, key: str) -> str:
         at, prefix = self.line_of.get(key, 0), f"{key}="
         lines = [tree[at][len(prefix) :] for tree in self.trees if tree[at].startswith(prefix)]
-        joined = " ".join(lines).strip()
-        return np.fromstring(joined, float if dtype is float else np.int64, sep=" ").astype(dtype)
+        return " ".join(lines).strip()
 
 
 def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
@@ -92,7 +95,9 @@ def read(model: Any, traced: Traced) -> tuple[Ensemble, list[Feature]]:
     value = spread(text.numbers("leaf_value", float), is_leaf)[:, None]
     count = spread(text.numbers("leaf_count"), is_leaf)
     is_weight = text.header.get("objective", "").partition(" ")[0] in _WEIGHTED
-    has_weights = is_weight and n_leaves.min() > 1  # a tree without a split records none
+    # A tree without a split records no weight, and without weights the counts say the same.
+    has_weights = is_weight and n_leaves.min() > 1
+    has_weights &= text.joined("leaf_weight") != text.joined("leaf_count")
     cover = spread(text.numbers("leaf_weight", float), is_leaf) if has_weights else count
     return Ensemble(
         roots=roots,
@@ -134,7 +139,7 @@ def _features(
     for column, info in enumerate(infos):
         listed = np.array([] if info[0] in "[n" else info.split(":"), dtype=int)
         if len(listed) or column in tested:
-            levels = np.union1d(listed[listed >= 0], numbers[tested == column])
+            levels = np.union1d(listed[listed >= 0], pd.unique(numbers[tested == column]))
             features[column] = Feature(levels.tolist(), key=_category_number)
     if traced.frame and (saved := booster.pandas_categorical):
         for column, levels in zip(_category_columns(traced, infos, saved), saved, strict=True):
@@ -175,7 +180,8 @@ def _category_members(text: _Text) -> tuple[np.ndarray, np.ndarray]:
     """For each member of a set, its split's rank among the categorical ones, and its number."""
     # Each tree's boundaries start again from 0, and its sets are in the order of its splits.
     sizes = np.diff(text.numbers("cat_boundaries"))
-    first_bit = 32 * common.starts(sizes[sizes > 0]).astype(np.int64)
+    sizes = sizes[sizes > 0]
+    first_bit = 32 * common.starts(sizes).astype(np.int64)
     bits = common.set_bits(text.numbers("cat_threshold", np.uint32))
-    owner = np.searchsorted(first_bit, bits, side="right") - 1
+    owner = np.repeat(np.arange(len(sizes)), sizes)[bits >> 5]
     return owner, bits - first_bit[owner]
