@@ -62,12 +62,14 @@ def table_for(model: Model, X: Any, sample_weight: Any = None, *, to_refit: bool
 
 def takes_reused_batch(model: Model, table: Table) -> bool:
     """Whether the model takes these columns as one block of floats, and leaves that alone."""
-    module = type(model.estimator).__module__
-    if not module.startswith(READ_ONLY) or hasattr(model.estimator, "estimator_"):
+    final, dtypes = model.estimator, {table.column(name).dtype for name in table.features}
+    is_read_only = type(final).__module__.startswith(READ_ONLY) and not hasattr(final, "estimator_")
+    # So is a booster, but to it a column of whole numbers may be a category.
+    is_read_only |= library_of(final) in ("catboost", "lightgbm", "xgboost") and len(dtypes) == 1
+    is_read_only &= all(class_name(step) in SCALERS and step.copy for step in model.steps)
+    if model.runs_user_code or not is_read_only:
         return False
-    if not all(class_name(step) in SCALERS and step.copy for step in model.steps):
-        return False
-    are_plain = all(isinstance(table.column(name).dtype, np.dtype) for name in table.features)
+    are_plain = all(isinstance(dtype, np.dtype) for dtype in dtypes)
     return are_plain and np.asarray(table.native(slice(0, 1))).dtype == np.float64
 
 
