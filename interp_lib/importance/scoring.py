@@ -117,7 +117,8 @@ def check_comparable(model: Model, scoring: Scoring) -> None:
         raise ValueError(
             "The model was fitted with an exposure or an offset, which its predictions for X leave "
             "out and y does not. Put it in a column of X, and pass a function in place of the "
-            'model, such as lambda X: results.predict(X, exposure=X["years"]).'
+            'model, such as lambda X: results.predict(X[columns], exposure=X["years"]). Without a '
+            "formula, columns must be exactly those of the fit, the constant included."
         )
 
 
@@ -193,18 +194,19 @@ class OutputScorer:
         if self.classes is None:
             numbers = outputs[:, 0] if outputs.shape[1] == 1 else outputs
             return _PrecomputedEstimator(None, predict=lambda: numbers)
-        labels = np.asarray(self.classes)
+        # Metrics take the columns to be in sorted order, whatever `classes_` says.
+        labels, order = np.asarray(self.classes), np.argsort(self.classes)
         if self.model.tree_reader and self.model.link != "identity":
             # Rows in the same leaves must tie in a ranking, however their sums were rounded.
             mantissa, exponent = np.frexp(outputs)
             outputs = np.ldexp(mantissa.round(13), exponent)
         if self.method == "decision_function":
-            margins = outputs[:, 1] if len(labels) == 2 else outputs
-            return _PrecomputedEstimator(labels, decision_function=lambda: margins)
+            margins = outputs[:, order[1] if len(labels) == 2 else order]
+            return _PrecomputedEstimator(labels[order], decision_function=lambda: margins)
         return _PrecomputedEstimator(
-            labels,
+            labels[order],
             predict=lambda: labels[self._positions(outputs)],
-            predict_proba=lambda: self._ties(outputs, precision),
+            predict_proba=lambda: self._ties(outputs[:, order], precision),
         )
 
     def _ties(self, probabilities: np.ndarray, precision: type) -> np.ndarray:

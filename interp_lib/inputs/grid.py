@@ -238,13 +238,12 @@ def _covering_values(
     column: pd.Series, numbers: np.ndarray, data: Distribution, count: int
 ) -> pd.Series:
     kind, points = kind_of(column), data.covering_points(count)
-    is_huge = kind == "integer" and np.abs(points).max(initial=0) > 2**53
-    if kind == "date" or is_huge or pd.api.types.is_object_dtype(column):
-        # Values from the column itself keep their zone, time of day, type and last digit.
+    if kind != "float" or pd.api.types.is_object_dtype(column):
+        # Values from the column keep their zone and type, and a whole number may be a code.
+        points = np.round(points) if kind == "integer" else points
         observed = np.unique(data.values[np.searchsorted(data.values, points)])
         order = np.argsort(numbers)
         return column.take(order[np.searchsorted(numbers[order], observed)])
-    points = np.round(points) if kind == "integer" else points
     return pd.Series(points, name=column.name).astype(column.dtype).drop_duplicates()
 
 

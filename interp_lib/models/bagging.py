@@ -24,6 +24,10 @@ def check_bagged(model: Model, instead: str) -> None:
             f"has classes; got {model.name}. "
             f"For any other model, {instead}."
         )
+    if not type(forest).fit.__module__.startswith("sklearn"):
+        raise ValueError(
+            f"This {model.name} draws its trees' rows in its own way. Instead, {instead}."
+        )
     if not forest.bootstrap:
         raise ValueError(
             f"This {model.name} was fitted without bootstrap, so no row is out of bag. "
@@ -59,7 +63,9 @@ def rows_left_out(model: Model, table: Table, y: np.ndarray) -> np.ndarray:
         )
 
     if not _could_be_drawn_from(forest, draws, table.n_rows):
-        raise refusal(f"the forest was not fitted on {table.n_rows:,} rows")
+        raise refusal(
+            f"the forest was not fitted on {table.n_rows:,} rows, or a sampler chose them"
+        )
     matrix, targets = _input_of_trees(model, table.native()), _as_leaf_targets(model, y)
     balanced = getattr(forest, "class_weight", None) == "balanced_subsample"
     for which, drawn in enumerate(draws[:TREES_CHECKED]):

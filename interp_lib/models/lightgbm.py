@@ -58,7 +58,7 @@ def inputs(part: Any) -> Inputs:
     declared = booster_of(part).params.get("categorical_column", ())
     categories = [at for at, info in enumerate(infos) if info[0] not in "[n" or at in declared]
     is_made_up = names == [f"Column_{at}" for at in range(len(names))]
-    return Inputs(names, len(names), categories, has_placeholders=is_made_up)
+    return Inputs(names, len(names), categories, takes_text=False, has_placeholders=is_made_up)
 
 
 def refit_settings(part: Any) -> dict[str, Any]:

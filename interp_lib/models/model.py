@@ -30,6 +30,7 @@ class Inputs(NamedTuple):
     width: int | None = None  # None for a formula, which can only go by name
     categories: Sequence[Any] = ()  # positions or names that it treats as categories
     numbers: Sequence[int] = ()  # positions where it would take a category's codes for numbers
+    takes_text: bool = True  # if not, levels must come in a category column
     unread: Sequence[str] = ()  # names that may be left out of a table
     constant: int | None = None  # the position of a column of ones that may be left out
     has_placeholders: bool = False  # whether the library may have made the names up

@@ -119,7 +119,7 @@ def _through(step: Any, traced: Traced, table: Table | None) -> Traced:
     if name and "SelectorMixin" in base_names(step):
         return _select(step, after)
     if name in READABLE:
-        columns, dropped = read_transformer(step, traced.columns, traced.sparse)
+        columns, dropped = _read_transformer(step, traced.columns, traced.sparse)
         sparse = getattr(step, "sparse_output", traced.sparse)
         return replace(after, columns=columns, sparse=sparse, checks=(*traced.checks, *dropped))
     try:
@@ -154,7 +154,7 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     if not traced.sparse and names is not None:
         return replace(traced, frame=True, in_array=None)
     # A step that was fitted without names got an array, whose columns share one dtype.
-    columns = traced.in_array or as_one_array(traced.columns)
+    columns = traced.in_array or _as_one_array(traced.columns)
     return replace(traced, columns=columns, frame=False, in_array=None)
 
 
@@ -231,12 +231,12 @@ def _select(selector: Any, traced: Traced) -> Traced:
 
     guard = () if get_tags(selector).input_tags.allow_nan else (pipeline_steps.Finite(),)
     checks = [replace(column, steps=column.steps + guard) for column in traced.columns]
-    chosen, in_array = selector.get_support(indices=True), as_one_array(traced.columns)
+    chosen, in_array = selector.get_support(indices=True), _as_one_array(traced.columns)
     kept, in_array = [traced.columns[i] for i in chosen], [in_array[i] for i in chosen]
     return replace(traced, columns=kept, checks=(*traced.checks, *checks), in_array=in_array)
 
 
-def read_transformer(
+def _read_transformer(
     step: Any, columns: Sequence[Column], sparse: bool
 ) -> tuple[list[Column], list[Column]]:
     """The columns that come out of a READABLE step, and those that it reads but drops."""
@@ -253,7 +253,7 @@ def read_transformer(
     return [c for _, outputs in groups for c in outputs], [lookup for lookup, _ in groups]
 
 
-def as_one_array(columns: Sequence[Column]) -> list[Column]:
+def _as_one_array(columns: Sequence[Column]) -> list[Column]:
     """The same columns with the dtype of an array that holds them all."""
     dtype = _common_dtype(columns)
     return [replace(column, dtype=dtype) for column in columns]

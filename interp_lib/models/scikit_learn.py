@@ -85,9 +85,9 @@ def own_scoring(estimator: Any) -> Any:
         return None
     method = getattr(type(estimator), "score", None)
     module = getattr(method, "__module__", "")
-    # A wrapper's inherited score would pass over a predict that replaces the wrapper's own.
     if module == "catboost.core" and "MultiRMSE" in str(estimator.get_params()):
         return model_score  # It pools the outputs, where R² is usually their mean.
+    # An inherited score may pass over a predict that replaces the library's own.
     if module == "catboost.core" or (module.startswith("sklearn") and has_own_predict(estimator)):
         return "accuracy" if task_of(estimator) == "classifier" else "r2"
     return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, model_score)
@@ -176,8 +176,7 @@ def _categories(part: Any) -> list[Any]:
         return list(part.variables_)
     if not module.startswith("skrub"):
         return []
-    each = dict.fromkeys(getattr(part, "used_inputs_", ()), inner) | getattr(
-        part, "transformers_", {}
-    )
+    each = dict.fromkeys(getattr(part, "used_inputs_", ()), inner)
+    each |= getattr(part, "transformers_", {})
     keys = list(getattr(part, "_main_key", ()))
     return keys + [name for name in each if inputs(each[name]).categories]

@@ -39,7 +39,10 @@ def read(results: Any) -> Model:
     fitted = getattr(results, "model", results)
     kind = class_name(fitted) or ""
     if why := _why_unusable(results, fitted):
-        raise TypeError(f"statsmodels' {type(fitted).__name__} {why}. {PASS_A_FUNCTION}.")
+        raise TypeError(
+            f"statsmodels' {type(fitted).__name__} {why}. {PASS_A_FUNCTION}, such as "
+            "lambda X: results.predict(...)."
+        )
     predict = partial(_predict, results, fitted_dtypes(fitted) if is_formula(fitted) else None)
     model = _with_condition(
         Model(results, predict, scoring="r2", linear_reader="from_statsmodels"), fitted
@@ -65,6 +68,8 @@ def read(results: Any) -> Model:
         scoring = "accuracy" if np.isin(fitted.endog, (0, 1)).all() else "r2"
         model = replace(model, classes=classes or [0, 1], modelled=0 if classes else 1)
         return replace(model, scale="probability", cutoff=0.5, scoring=scoring)
+    if is_formula(fitted) and fitted.endog_names not in fitted.data.frame:  # such as np.log(y)
+        return replace(model, condition=f"of {fitted.endog_names} {model.condition}".strip())
     return model
 
 

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any
 
 import numpy as np
+from pandas.api.types import infer_dtype
 
 from interp_lib.inputs.checks import listed
 from interp_lib.inputs.rows import as_weights
@@ -50,14 +51,24 @@ def table_for(model: Model, X: Any, sample_weight: Any = None, *, to_refit: bool
         table = _in_pandas(table)
         # Only text names are recorded, so a model may well have been fitted on numbered columns.
         table.gives_arrays = any(isinstance(name, str) for name in table.names)
+    _check_dtypes(table, inputs)
+    table.weights = as_weights(sample_weight, table)
+    return table
+
+
+def _check_dtypes(table: Table, inputs: Inputs) -> None:
     numbers = (table.features[at] for at in inputs.numbers if at < len(table.features))
     if coded := [name for name in numbers if table.column(name).dtype == "category"]:
         raise ValueError(
             f"The model was fitted on numbers in {listed(coded)}, where X has categories. "
             "Pass the numbers that it was fitted on."
         )
-    table.weights = as_weights(sample_weight, table)
-    return table
+    columns = () if inputs.takes_text else map(table.column, table.features)
+    if texts := [c.name for c in columns if infer_dtype(c) == "string"]:
+        raise ValueError(
+            f"X has text in {listed(texts)}, which this model cannot take. Pass the dtypes that it "
+            'was fitted on, as with .astype("category").'
+        )
 
 
 def takes_reused_batch(model: Model, table: Table) -> bool:

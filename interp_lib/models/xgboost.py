@@ -63,7 +63,9 @@ def inputs(part: Any) -> Inputs:
     booster = booster_of(part)
     kinds = np.array(booster.feature_types or [], dtype=str)
     categories, numbers = (np.flatnonzero(mask).tolist() for mask in (kinds == "c", kinds != "c"))
-    return Inputs(booster.feature_names, booster.num_features(), categories, numbers)
+    return Inputs(
+        booster.feature_names, booster.num_features(), categories, numbers, takes_text=False
+    )
 
 
 def refit_settings(part: Any) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class TreeContributions(Attribution):
         return replace(self, values=self.values[:5], rows=self.rows[:5]).table
 
     def plot(self, ax: Any = None, *, row: int = 0, target: Any = None) -> Any:
-        """A waterfall for the row at this position, from the bias to its output.
+        """A waterfall for the row at position `row`, from the bias to its output.
 
         Among several classes it shows `target`, by default the one predicted for the row.
         """

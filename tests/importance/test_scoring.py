@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost as xgb
-from catboost import CatBoostRanker, CatBoostRegressor
+from catboost import CatBoostClassifier, CatBoostRanker, CatBoostRegressor
 from scipy.special import expit, softmax
 from sklearn import metrics
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier, RandomForestRegressor
@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Ridge
 from sklearn.model_selection import GridSearchCV, KFold, RandomizedSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import interp_lib as il
 from tests import plain
@@ -261,3 +262,28 @@ def test_a_rare_class_is_scored_out_of_bag_or_refused(how):
     else:
         with pytest.raises(ValueError, match="True.*permutation_importance"):
             il.oob_importance(forest, X, is_rare)
+
+
+@pytest.mark.parametrize("scoring", ["roc_auc_ovr", "roc_auc_ovo", "d2_log_loss_score"])
+def test_classes_in_an_order_of_their_own_are_scored_rightly(scoring):
+    levels = ["low", "mid", "high"]
+    noisy = np.digitize(Y + np.random.default_rng(2).logistic(size=len(Y)), [-1.5, 1.5])
+    data = X.assign(y=pd.Categorical.from_codes(noisy, levels, ordered=True))
+    model = OrderedModel.from_formula("y ~ a + b", data).fit(method="bfgs", disp=False)
+    shares = np.asarray(model.predict(X))
+    expected = {
+        "roc_auc_ovr": metrics.roc_auc_score(noisy, shares, multi_class="ovr"),
+        "roc_auc_ovo": metrics.roc_auc_score(noisy, shares, multi_class="ovo"),
+        "d2_log_loss_score": metrics.d2_log_loss_score(noisy, shares),
+    }
+    result = il.permutation_importance(model, X, data["y"], scoring=scoring, n_repeats=1)
+    assert result.baseline == pytest.approx(expected[scoring])
+
+
+def test_two_classes_in_reverse_order_are_scored_rightly():
+    labels = np.where(IS_HIGH, "bad", "good")
+    model = CatBoostClassifier(10, class_names=["good", "bad"], allow_writing_files=False)
+    model.fit(X, labels, verbose=False)
+    expected = metrics.roc_auc_score(IS_HIGH, model.predict_proba(X)[:, 1])
+    result = il.permutation_importance(model, X, labels, scoring="roc_auc", n_repeats=1)
+    assert result.baseline == pytest.approx(expected)

@@ -247,3 +247,28 @@ def test_a_number_that_is_mostly_zero_and_is_binned_stays_a_number():
     X["store"] = 100 * (X["a"] - 0.5).clip(lower=0)
     model = on_store(bins(), one_hot()).fit(X, y)
     assert len(il.partial_dependence(model, X, "store").values) <= 50
+
+
+def test_a_function_is_never_asked_about_a_code_that_does_not_occur():
+    rates = {100 + 7 * at: at % 5 for at in range(80)}
+    X = pd.DataFrame({"branch": list(rates) * 3})
+    result = il.partial_dependence(lambda X: [rates[code] for code in X["branch"]], X, "branch")
+    assert result.values == pytest.approx([rates[code] for code in result.grid["branch"]])
+    assert len(result.values) == 50
+
+
+@pytest.mark.parametrize("library", [lgb, xgb])
+def test_text_for_a_boosters_category_is_refused_by_name(library):
+    X = pd.DataFrame({"a": np.arange(60.0), "shop": pd.Categorical(list("xyz") * 20)})
+    if library is lgb:
+        booster = lgb.train({"verbose": -1}, lgb.Dataset(X, X["a"]), 2)
+    else:
+        booster = xgb.train({}, xgb.DMatrix(X, X["a"], enable_categorical=True), 2)
+    with pytest.raises(ValueError, match="text in 'shop'.*category"):
+        il.partial_dependence(booster, X.astype({"shop": str}), "a")
+
+
+def test_a_formulas_transformed_outcome_is_named():
+    X, y = plain.table(50)
+    model = smf.ols("np.log(price) ~ a", X.assign(price=np.exp(y))).fit()
+    assert "prediction of np.log(price)" in il.partial_dependence(model, X, "a").describe()

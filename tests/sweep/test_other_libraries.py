@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
+import interp_lib as il
 from tests.sweep.checks import (
     CODES,
     MAIN,
@@ -402,3 +403,11 @@ def test_balanced_ensembles(name, check):
 def test_drop_column_importance_holds_the_column_for_steps_of_other_libraries(recipe):
     build, *arguments = recipe
     assert_refits(build(*arguments), is_held=True)
+
+
+def test_out_of_bag_refuses_a_forest_that_resamples_by_itself():
+    ensemble = pytest.importorskip("imblearn.ensemble")
+    X, y = il.datasets.load_iris()
+    forest = ensemble.BalancedRandomForestClassifier(5, bootstrap=True).fit(X, y)
+    with pytest.raises(ValueError, match="own way.*permutation_importance"):
+        il.oob_importance(forest, X, y)
