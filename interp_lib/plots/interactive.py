@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 from interp_lib.plots import slices, style, surfaces
 from interp_lib.plots.feature_axis import FeatureAxis
 from interp_lib.plots.slices import EffectRecord
-from interp_lib.plots.text import for_plotly, shorten, value_names, wrap
+from interp_lib.plots.text import for_plotly, shorten, value_name, value_names, wrap
 
 try:
     from plotly import graph_objects
@@ -34,10 +34,10 @@ CORNER = {
 def draw_interactive(effect: EffectRecord, fade: bool) -> Any:
     cut = slices.cut(effect, fade, MOST_STEPS)
     x, y = slices.sides(effect)[:2]
-    layers = [_layers(part, x, y) for part in cut]
+    layers = [_layers(part, x, y, effect.quantity) for part in cut]
     start = len(cut) // len(effect.classes or [0]) // 2
-    shared = _surface(effect, x, y)
-    whole, solid = layers[start]
+    shared = _surface(effect, x, y) | {"text": np.array(layers[start]["text"][0])}
+    whole, solid = layers[start]["z"]
     figure = graph_objects.Figure()
     figure.add_surface(z=whole, opacity=0.25, name="all cells", **shared)
     figure.add_surface(z=solid, name="rows nearby", **shared)
@@ -57,21 +57,25 @@ def draw_interactive(effect: EffectRecord, fade: bool) -> Any:
     return figure
 
 
-def _layers(part: slices.Slice2D, x: FeatureAxis, y: FeatureAxis) -> list[list[list[float]]]:
-    """The whole surface, which is drawn pale, and the part with rows nearby, drawn over it."""
+def _layers(part: slices.Slice2D, x: FeatureAxis, y: FeatureAxis, quantity: str) -> dict[str, Any]:
+    """The whole surface, drawn pale; the part with rows nearby, drawn over it; and their labels."""
     near = np.where(part.supported, part.values, np.nan)
-    return [slices.laid_out(z, x.mesh()[1], y.mesh()[1]).tolist() for z in (part.values, near)]
+    z = [slices.laid_out(each, x.mesh()[1], y.mesh()[1]).tolist() for each in (part.values, near)]
+    across, up, quantity = _hover_names(x), _hover_names(y), for_plotly(quantity)
+    labels = [
+        [f"{a}<br>{b}<br>{quantity}: {value_name(v)}" for a, v in zip(across, row, strict=True)]
+        for b, row in zip(up, z[0], strict=True)
+    ]
+    return {"z": z, "text": [labels]}
 
 
 def _surface(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis) -> dict[str, Any]:
     colour_map, norm = slices.colour_scale(effect)
-    quantity = for_plotly(effect.quantity)
-    across, up = (_hover_names(side) for side in (x, y))
     return {
         "x": x.warp.transform(x.mesh()[0]).tolist(),
         "y": y.warp.transform(y.mesh()[0]).tolist(),
-        "text": np.array([[f"{first}<br>{second}" for first in across] for second in up]),
-        "hovertemplate": f"%{{text}}<br>{quantity}: %{{z:.4~g}}<extra></extra>",
+        # Not a hovertemplate: on a surface, plotly fills that from the transposed cell.
+        "hoverinfo": "text",
         "colorscale": [to_hex(colour) for colour in colour_map(np.linspace(0, 1, 17))],
         "cmin": norm.vmin,
         "cmax": norm.vmax,
@@ -120,8 +124,8 @@ def _for_scene(words: str) -> str:
 
 def _slider(cut: list[slices.Slice2D], layers: list[Any], start: int) -> dict[str, Any]:
     steps = [
-        {"label": for_plotly(", ".join(part.titles)), "method": "restyle", "args": [{"z": pair}]}
-        for part, pair in zip(cut, layers, strict=True)
+        {"label": for_plotly(", ".join(part.titles)), "method": "restyle", "args": [layer]}
+        for part, layer in zip(cut, layers, strict=True)
     ]
     return {
         "steps": steps,
