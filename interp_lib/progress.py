@@ -1,35 +1,39 @@
 """The progress bar for long work."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from threading import Timer
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 SECONDS_BEFORE_SHOWING = 2
 
 
 @contextmanager
-def progress(total: int, unit: str = "rows") -> Iterator[Any]:
-    """Gives a bar with `.update(n)`. Setting TQDM_DISABLE=1 turns it off."""
+def progress(total: int, unit: str = "rows") -> Iterator[Callable[[int], Any]]:
+    """Gives a function to call with each amount of work done. TQDM_DISABLE=1 hides the bar."""
+    if not _is_watched():
+        yield lambda _: None
+        return
     from tqdm import tqdm
 
-    delay = SECONDS_BEFORE_SHOWING
-    with tqdm(
-        total=total, unit=f" {unit}", unit_scale=total >= 10_000, delay=delay, leave=False
-    ) as bar:
-        # tqdm draws only on an update, and a slow model's first batch may be long in coming.
-        timer = Timer(1.05 * delay, bar.update, [0])
-        timer.daemon = True
-        timer.start()
-        try:
-            yield bar
-        finally:
-            timer.cancel()
+    class Bar(tqdm):
+        monitor_interval = 0  # or tqdm starts a thread
+
+    look = {"unit": f" {unit}", "unit_scale": total >= 10_000, "leave": False, "miniters": 1}
+    with Bar(total=total, delay=SECONDS_BEFORE_SHOWING, **look) as bar:
+        yield bar.update
 
 
 def counted_off(items: Iterable[Any], total: int, unit: str) -> Iterator[Any]:
     """The items, while a bar counts them."""
-    with progress(total, unit) as bar:
+    with progress(total, unit) as advance:
         for item in items:
             yield item
-            bar.update()
+            advance(1)
+
+
+def _is_watched() -> bool:
+    """Whether stderr is a terminal or a notebook, and not a file, a pipe, closed or absent."""
+    with suppress(AttributeError, ValueError):
+        return type(sys.stderr).__module__.startswith("ipykernel") or sys.stderr.isatty()
+    return False

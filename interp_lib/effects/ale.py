@@ -105,7 +105,8 @@ def ale(
 
     A category steps to its neighbours: in their own order if the levels are ordered, and otherwise
     in an order that puts levels with similar rows together. A missing number is one more level,
-    next to the median. Infinities count as the least or the greatest finite value.
+    next to the median. Infinities count as the least or the greatest finite value. Of more than
+    1,000 levels, the 1,000 commonest are used.
 
     Parameters
     ----------
@@ -117,6 +118,7 @@ def ale(
     n_bootstrap
         Resamples for a 95% band: how much the curve depends on which rows are in `X`, for this
         one fitted model. The rows are reweighted at random, so it takes no further predictions.
+        A weight sets how much a row counts, here as in the values; it does not add observations.
     random_state
         The seed of the band.
     model, X, target, response, sample_weight, engine, n_jobs
@@ -144,13 +146,13 @@ def ale(
     axes = tuple(steps.axis for steps in along)
     shape = tuple(len(axis.values) for axis in axes)
     check_grid_size(prod(shape))
-    check_result_size(prod(shape) * predictor.n_outputs * (1 + n_bootstrap))
     passes = 1 + prod(2 * len(steps.taken) for steps in along)
     edges = {axis.name: axis.values for axis in axes}
     chosen = choose_engine(predictor, table, engine, n_jobs, "outputs", passes, edges)
     outputs = chosen.outputs(table, {})
     mean = table.shares @ outputs
     output = predictor.output(len(mean))
+    check_result_size(prod(shape) * len(mean) * (1 + n_bootstrap))
     values, band = np.zeros((*shape, len(mean))), np.zeros((2, *shape, len(mean)))
     # A constant column has no step to take.
     if effects := _local_effects(chosen, table, along):
@@ -166,6 +168,7 @@ def ale(
         n_rows=n_rows,
         engine=chosen.name,
         engine_reason=chosen.reason,
+        has_steps=predictor.model.has_steps,
         share=joint_share(table, axes),
         mean_prediction=output.squeezed(mean)[()],
         band=output.squeezed(band) if n_bootstrap else None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.grid import NOWHERE, Axis, Distribution, make_axes
+from interp_lib.inputs.grid import MAX_LEVELS, NOWHERE, Axis, Distribution, make_axes
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import as_numbers, levels_of
 
@@ -120,7 +120,7 @@ def _across_bins(table: Table, name: Hashable, bins: int) -> Steps:
 def _between_levels(table: Table, name: Hashable) -> Steps:
     """A row takes the step that leads to its level, and the one that leads on from it."""
     column = table.column(name)
-    (axis,) = make_axes(table, [name], None, joint=False)
+    (axis,) = make_axes(table, [name], {name: MAX_LEVELS}, joint=False)
     own = axis.nearest(column)
     if getattr(column.dtype, "ordered", False):
         path = np.arange(max(1, (~axis.missing).sum()))

@@ -18,7 +18,8 @@ class Effect(Result):
     output: Output
     n_rows: int
     engine: str
-    engine_reason: str | None = field(default=None, kw_only=True)  # why it was `predict`
+    engine_reason: str | None = field(default=None, kw_only=True)  # why it was slow
+    has_steps: bool = field(default=False, kw_only=True)  # whether the model has
 
     @property
     def features(self) -> tuple[Hashable, ...]:
@@ -51,11 +52,12 @@ class Effect(Result):
         label: Any = None,
         color: Any = None,
         fade: bool = True,
+        sort: bool = False,
     ) -> Any:
         """Draw the effect, and return its Axes, or an array of them for panels.
 
-        One feature is a line, steps or points, to suit the column, above a strip that shows where
-        the rows are. Several results can be drawn on the same Axes.
+        One feature is a line, or points for levels, above a strip that shows where the rows are.
+        Trees get steps between a few values. Several results can be drawn on the same Axes.
 
         Parameters
         ----------
@@ -68,11 +70,15 @@ class Effect(Result):
         label, color
             The name in the legend and the colour of the curve of one feature.
         fade
-            Over two or three features, fade the cells with no rows in or next to them.
+            Over two or three features, mark the regions that have no rows in or near them.
+        sort
+            Put a category's levels in the order of their effect. Even noise then seems a trend.
         """
         from interp_lib.plots.effects import draw_effect
+        from interp_lib.plots.slices import sorted_levels
 
-        return draw_effect(self._record(), ax, kind, label, color, fade)
+        record = sorted_levels(self._record()) if sort else self._record()
+        return draw_effect(record, ax, kind, label, color, fade)
 
     def plot_interactive(self, *, fade: bool = True) -> Any:
         """A plotly surface to rotate, with a slider over a third feature or the classes.
@@ -90,7 +96,8 @@ class Effect(Result):
         from interp_lib.plots.slices import EffectRecord
 
         quantity = f"mean {self.output}"
-        return EffectRecord(self.axes, self.values, quantity, self.classes, self.output.noun)
+        about = quantity, self.classes, self.output.noun
+        return EffectRecord(self.axes, self.values, *about, has_steps=self.has_steps)
 
     def _facts(self) -> str:
         return f"{self.output}; {self.n_rows:,} rows; {self.engine} engine"

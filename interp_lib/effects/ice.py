@@ -1,5 +1,6 @@
 """Individual conditional expectation: one curve for each row."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from interp_lib.inputs.grid import GridOption, make_axes
 from interp_lib.inputs.rows import aligned
 from interp_lib.inputs.table import as_table
 from interp_lib.models.model import Response
-from interp_lib.models.tables import prepare
+from interp_lib.models.tables import check_levels, prepare
 from interp_lib.result import free_name
 
 
@@ -70,6 +71,7 @@ class Ice(Effect):
         color_by: Any = None,
         max_curves: int | None = 200,
         random_state: int = 0,
+        sort: bool = False,
     ) -> Any:
         """Draw the curves with their mean on top, and return the Axes (one for each class).
 
@@ -82,15 +84,19 @@ class Ice(Effect):
         max_curves, random_state
             Only a seeded sample of this many curves is drawn, or all for `None`. Rows with more
             weight are likelier to be in it. The mean is always of all rows.
+        sort
+            Put a category's levels in the order of the mean curve.
         """
         from interp_lib.plots.effects import draw_ice
+        from interp_lib.plots.slices import sorted_levels
 
         rows = np.flatnonzero(self.shares)
         if max_curves is not None and len(rows) > check_count("max_curves", max_curves):
             rng = np.random.default_rng(random_state)
             rows = np.sort(rng.choice(self.n_rows, max_curves, replace=False, p=self.shares))
         colours = None if color_by is None else self._column(color_by)
-        return draw_ice(self._record(), self.values, rows, colours, ax)
+        mean = self._record()._replace(cloud=self.values[rows])
+        return draw_ice(sorted_levels(mean) if sort else mean, self.n_rows, rows, colours, ax)
 
     def _column(self, values: Any) -> pd.Series:
         """A value for each curve, lined up by index, with its name and dtype kept."""
@@ -155,8 +161,14 @@ def ice(
         raise ValueError(f"ice varies one feature; got {names}. Use partial_dependence for more.")
     (axis,) = make_axes(table, names, grid, joint=False)
     n_rows, n_points = table.n_rows, len(axis.values)
+    if n_rows == n_points == 1 and not isinstance(grid, Mapping):
+        raise ValueError(
+            f"One row has no range to make a grid from. Pass grid={{{axis.name!r}: values}}, such "
+            "as the .grid of a result on the whole table."
+        )
     check_result_size(n_rows * n_points * predictor.n_outputs)
     values = {axis.name: axis.values}
+    check_levels(predictor, table, values)
     chosen = choose_engine(predictor, table, engine, n_jobs, "curves", n_points, values)
     curves = chosen.curves(table, axis.name, axis.values)
     output = predictor.output(curves.shape[-1])

@@ -1,17 +1,21 @@
 """Friedman's H: how much of a joint effect is more than the sum of its parts."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain, combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from interp_lib.engines.base import Engine, Group, in_lists
 from interp_lib.engines.choice import EngineName, choose_engine
-from interp_lib.inputs.checks import check_count, check_result_size
+from interp_lib.inputs.checks import check_choice, check_count, check_limit, check_result_size
 from interp_lib.inputs.table import Table
+from interp_lib.inputs.values import levels_of
+from interp_lib.models.adapters import as_model
 from interp_lib.models.model import Predictor, Response
 from interp_lib.models.tables import prepare
 from interp_lib.result import Output, Result
@@ -19,6 +23,9 @@ from interp_lib.result import Output, Result
 # Rows x columns that the model would be shown: hours of work for even a quick one.
 MAX_PREDICTED_CELLS = 10**11
 NUMBERS_AT_ONCE = 2**23
+MOST_FEATURES = 200
+RARE_SHARE = 0.1  # of the sample, for each rare value
+FEW_VALUES = 50  # With more, a column of numbers can only be rare by being missing.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +78,7 @@ def interaction_strength(
     max_rows: int | None = 500,
     random_state: int | None = 0,
     target: Any = None,
-    response: Response = "probability",
+    response: Response | Literal["auto"] = "auto",
     sample_weight: Any = None,
     engine: EngineName = "auto",
     n_jobs: int | None = None,
@@ -81,7 +88,7 @@ def interaction_strength(
     `strength = sqrt(mean((PD_jk - PD_j - PD_k)^2))` and `h2 = strength^2 / mean(PD_jk^2)`, where
     each partial dependence is centred and taken at the rows' own values. `h2` is the H squared of
     Friedman and Popescu (2008). It is a share, so it can be large for two features that hardly
-    matter, and it can pass 1 for correlated ones. `strength` is in the units of the prediction.
+    matter, and it can pass 1 for correlated ones. `strength` is in the units of the output.
     In `.overall`, `k` stands for all other features. What is within rounding error counts as 0.
 
     Parameters
@@ -90,10 +97,15 @@ def interaction_strength(
         The columns to pair up. By default every column that the model takes.
     max_rows
         Of a longer table, a sample of this many rows is used, since the cost of the `predict`
-        engine grows with their square. `None` uses all.
+        engine grows with their square. Rows with a rare value are likelier to be in it, and then
+        count for less. `None` uses all.
     random_state
         The seed of that sample.
-    model, X, target, response, sample_weight, engine, n_jobs
+    response
+        `"auto"` is the scale on which the model adds, so that a link is not taken for an
+        interaction: its margin, or else its log-odds. A forest adds probabilities, and so does any
+        model that gives exactly 0 or 1. `"probability"` and `"raw"` are as in `partial_dependence`.
+    model, X, target, sample_weight, engine, n_jobs
         As in `partial_dependence`.
 
     Examples
@@ -106,13 +118,31 @@ def interaction_strength(
     1         a         c  0.0       0.0
     2         b         c  0.0       0.0
     """
-    predictor, whole = prepare(model, X, target, response, sample_weight)
-    names = whole.features if features is None else whole.find_all(features)
-    table = whole
+    check_choice("response", response, ("auto", "probability", "raw"))
+    read = as_model(model)
+    scale: Any = response if response != "auto" else "raw" if read.margin else "probability"
+    predictor, table = prepare(model, X, target, scale, sample_weight)
+    names = table.features if features is None else table.find_all(features)
+    remedy = "Pass the ten or so most important columns as features="
+    check_limit("interaction_strength", len(names), MOST_FEATURES, "features", remedy)
     if max_rows is not None:
-        table = _sample(whole, check_count("max_rows", max_rows, least=2), random_state)
+        table = _sample(table, names, check_count("max_rows", max_rows, least=2), random_state)
+    about = table, names, random_state, engine, n_jobs
+    if response == "auto" and read.classes and not read.margin and read.link != "identity":
+        with suppress(ValueError):  # A probability of 0 has no logarithm.
+            return _measure(Predictor.of_log_probabilities(read, target), *about)
+    return _measure(predictor, *about)
+
+
+def _measure(
+    predictor: Predictor,
+    table: Table,
+    names: Group,
+    random_state: int | None,
+    engine: EngineName,
+    n_jobs: int | None,
+) -> InteractionStrength:
     n_rows, n_groups = table.n_rows, len(names) * (len(names) + 3) // 2
-    check_result_size((n_rows * len(names) + 4 * n_groups) * predictor.n_outputs)
     chosen = choose_engine(predictor, table, engine, n_jobs, "averages_at_rows", n_rows * n_groups)
     if chosen.name == "predict":
         _check_cost(table, len(names), n_groups)
@@ -125,24 +155,38 @@ def interaction_strength(
         overall=overall.set_index("feature"),
         output=output,
         n_rows=n_rows,
-        n_rows_given=whole.n_rows,
+        n_rows_given=(table.origin[0] if table.origin else table).n_rows,
         random_state=random_state,
         engine=chosen.name,
         engine_reason=chosen.reason,
     )
 
 
-def _sample(table: Table, count: int, seed: int | None) -> Table:
-    """Priority sampling: heavy rows are kept, and a light one stands in for those left out."""
+def _sample(table: Table, names: Group, count: int, seed: int | None) -> Table:
+    """Priority sampling: rows of a large size are kept, and a small one stands in for others."""
     if table.n_rows <= count:
         return table
-    priority = table.shares / (1 - np.random.default_rng(seed).random(table.n_rows))
+    extra = table.shares * reduce(np.maximum, (_rarity(table, name) for name in names))
+    sizes = table.shares + extra / max(1, extra.sum())  # Rare values get half the rows at most.
+    priority = sizes / (1 - np.random.default_rng(seed).random(table.n_rows))
     ranked = np.argpartition(-priority, count)
-    rows = np.sort(ranked[:count])
-    weights = np.maximum(table.shares[rows], priority[ranked[count]])
-    sample = table.take(rows)
-    sample.weights = None if table.weights is None else weights
+    sample = table.take(rows := np.sort(ranked[:count]))
+    if table.weights is not None or extra.any():
+        sample.weights = table.shares[rows] * np.maximum(
+            1, priority[ranked[count]] / sizes[rows].clip(1e-300)
+        )
     return sample
+
+
+def _rarity(table: Table, name: Hashable) -> np.ndarray:
+    """How many times more often each row must be drawn, for its value to be seen well."""
+    column = table.column(name)
+    has_levels = table.kind(name) == "category"
+    has_levels = has_levels or len(levels_of(column.take(table.spread_rows(1000)))[1]) <= FEW_VALUES
+    codes = levels_of(column)[0] + 1 if has_levels else column.isna().to_numpy(dtype=int)
+    mass = np.bincount(codes, table.shares)
+    wanted = min(RARE_SHARE, 1 / np.count_nonzero(mass))
+    return np.where(mass < wanted / 2, wanted / mass.clip(1e-300) - 1, 0)[codes]
 
 
 def _check_cost(table: Table, n_features: int, n_groups: int) -> None:
@@ -160,6 +204,7 @@ def _statistics(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For the features and for the pairs: an array of items x (h2, strength) x outputs."""
     shares, outputs = table.shares, engine.outputs(table, {})
+    check_result_size((table.n_rows * len(names) + 4 * len(pairs)) * outputs.shape[1])
     noise = predictor.model.rounding(outputs)
 
     def measure(joint: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -48,7 +48,7 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
         facts = next(iter(self.values()))._facts()
         return f"Partial dependence on each of {len(self)} features ({facts})"
 
-    def plot(self, ax: Any = None, *, top: int | None = 20) -> Any:
+    def plot(self, ax: Any = None, *, top: int | None = 20, sort: bool = False) -> Any:
         """Draw a panel for each feature, all on one scale, and return an array of their Axes.
 
         Parameters
@@ -56,12 +56,14 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
         ax
             A matplotlib Axes for each panel.
         top
-            With more features than this, draw those whose curves span most, the widest first.
-            `None` draws all.
+            With more features than this, draw those whose curves vary most over the rows (by their
+            standard deviation), the greatest first. `None` draws all.
+        sort
+            Put each category's levels in the order of their effect.
         """
         from interp_lib.plots.effects import draw_overview
 
-        return draw_overview([effect._record() for effect in self.values()], ax, top)
+        return draw_overview([effect._record() for effect in self.values()], ax, top, sort)
 
     def _shown(self) -> pd.DataFrame:
         ends = [(effect.values.min(), effect.values.max()) for effect in self.values()]

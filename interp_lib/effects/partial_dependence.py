@@ -10,12 +10,13 @@ import pandas as pd
 
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
-from interp_lib.inputs.checks import check_result_size
+from interp_lib.inputs.checks import check_result_size, listed
 from interp_lib.inputs.grid import Axis, GridOption, joint_share, make_axes
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import like
+from interp_lib.models.adapters import inputs_of, owner_of
 from interp_lib.models.model import Predictor, Response
-from interp_lib.models.tables import prepare
+from interp_lib.models.tables import check_levels, prepare
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,7 +81,7 @@ def partial_dependence(
     response
         `"raw"` gives a classifier's margin (log-odds), or a booster's link scale.
     sample_weight
-        A weight for each row. It acts like repeating the row.
+        How much each row counts, in the mean and in the grid. Only the ratios matter.
     engine
         `"trees"` or `"predict"`; `"auto"` takes the quicker. The answer is the same.
     n_jobs
@@ -101,6 +102,9 @@ def partial_dependence(
             "Use main_effects for each on its own, or fixed= to hold some at a value."
         )
     axes, held = make_axes(table, names, grid, joint=True), _held_columns(table, fixed or {}, names)
+    unread = inputs_of(owner_of(model)).unread if held else ()
+    if idle := [name for name in held if name not in table.features or name in unread]:
+        raise ValueError(f"The model does not read {listed(idle)}, so leave that out of fixed.")
     return dependences(predictor, table, [axes], held, engine, n_jobs)[0]
 
 
@@ -118,6 +122,7 @@ def dependences(
     n_cells = sum(map(prod, shapes))
     check_result_size(n_cells * predictor.n_outputs)
     values = {name: column for grid in grids for name, column in grid.items()}
+    check_levels(predictor, table, values)
     chosen = choose_engine(predictor, table, engine, n_jobs, "averages", n_cells, values)
     averages = chosen.averages(table, grids)
     output = predictor.output(averages[0].shape[-1])
@@ -129,6 +134,7 @@ def dependences(
             n_rows=table.n_rows,
             engine=chosen.name,
             engine_reason=chosen.reason,
+            has_steps=predictor.model.has_steps,
             share=joint_share(table, axes),
             fixed={name: column.tolist()[0] for name, column in held.items()},
         )

@@ -21,7 +21,7 @@ class Engine(Protocol):
     """
 
     name: str
-    reason: str | None  # why `predict` runs, if the choice was left open
+    reason: str | None  # why `predict` runs if the choice was left open, or why the trees were slow
 
     def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
         """For each grid, the mean over the rows at each crossing of its columns' values."""

@@ -2,12 +2,11 @@
 
 import sys
 from collections import defaultdict
-from importlib import import_module
 from typing import Literal
 
 from interp_lib.engines.base import Engine
 from interp_lib.engines.predict import PredictEngine
-from interp_lib.engines.threads import is_on_disk, n_cores
+from interp_lib.engines.threads import load, n_cores
 from interp_lib.inputs.checks import check_choice
 from interp_lib.inputs.table import Columns, Table
 from interp_lib.models.model import Predictor
@@ -44,10 +43,8 @@ def choose_engine(
         if engine == "trees" or (
             is_open and _are_trees_quicker(predictor, table, question, passes)
         ):
-            from interp_lib.engines.trees import TreeEngine
-
             on_grids = question not in ("outputs", "shuffled")
-            return TreeEngine(predictor, table, values or {}, n_jobs, on_grids=on_grids)
+            return load("trees").TreeEngine(predictor, table, values or {}, n_jobs, on_grids)
     except UnsupportedTrees as error:
         if engine == "trees":
             raise
@@ -91,13 +88,13 @@ def seconds_by_trees(
 
 def seconds_to_start(question: Question, trees: Outline, worth: float) -> float:
     """What the first use of the kernel costs. numba is imported only if it may be `worth` it."""
-    name = f"interp_lib.engines.kernels.{_kernel_for(question, trees)}"
-    if name not in sys.modules and worth < SECONDS_TO_LOAD:
+    name = f"kernels.{_kernel_for(question, trees)}"
+    if f"interp_lib.engines.{name}" not in sys.modules and worth < SECONDS_TO_LOAD:
         return SECONDS_TO_LOAD
-    kernel = import_module(name).add_trees
-    if kernel.signatures:
+    kernel = load(name).add_trees
+    if kernel.is_loaded:
         return 0.0
-    return SECONDS_TO_LOAD if is_on_disk(kernel) else SECONDS_TO_COMPILE
+    return SECONDS_TO_LOAD if kernel.is_on_disk else SECONDS_TO_COMPILE
 
 
 def _kernel_for(question: Question, trees: Outline) -> str:

@@ -91,16 +91,18 @@ class PredictEngine:
     ) -> Iterator[np.ndarray]:
         from interp_lib.models.bagging import mean_of_trees
 
-        with progress(count * table.n_rows) as bar:
+        with progress(count * table.n_rows) as advance:
             for shuffle in shuffles:
                 means = mean_of_trees(self.predictor.model, shuffled_table(table, shuffle), counted)
                 yield self.predictor.select(means)
-                bar.update(table.n_rows)
+                advance(table.n_rows)
 
     def _averages(self, table: Table, settings: list["_Settings"]) -> list[np.ndarray]:
         shares = table.shares
         sums: dict[int, np.ndarray] = {}
         for which, rows, points, outputs in self._blocks(table, settings):
+            if not sums:  # Only an answer shows how many outputs a regressor has.
+                check_result_size(sum(prod(each.shape) for each in settings) * outputs.shape[-1])
             if which not in sums:
                 sums[which] = np.zeros((prod(settings[which].shape), outputs.shape[-1]))
             # Unlike a matrix product, this sums every point alike, so a flat effect is flat.
@@ -139,9 +141,9 @@ class PredictEngine:
         return _BatchMaker(table, most, reuses and table.n_rows <= most)
 
     def _predict(self, batches: Iterator[Any], n_rows: int) -> Iterator[np.ndarray]:
-        with progress(n_rows) as bar:
+        with progress(n_rows) as advance:
             for outputs in self._answers(batches):
-                bar.update(len(outputs))
+                advance(len(outputs))
                 yield outputs
 
     def _one(self, batch: Any) -> np.ndarray:

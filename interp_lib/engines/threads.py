@@ -8,10 +8,15 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import Any, ClassVar, TypeVar
+
+from interp_lib.trees.ensemble import UnsupportedTrees
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -22,23 +27,70 @@ Answer = TypeVar("Answer")
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile on first use, and keep the machine code on disk if any folder is writable."""
-    from numba import njit
+class Kernel:
+    """A function that is compiled on first use. Its machine code is kept on disk if it can be."""
 
-    # numba watches only a kernel's own file. The name makes a change to a helper count as well.
-    function.__qualname__ = f"{function.__name__}_{_digest_of_kernels()}"
+    setbacks: ClassVar[list[str]] = []  # why any had to be compiled without the cache
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        from numba import config, njit
+
+        if getattr(config, "DISABLE_JIT", False):
+            raise ImportError("NUMBA_DISABLE_JIT is set")
+        # numba watches only a kernel's own file. The name makes a change to a helper count as well.
+        function.__qualname__ = f"{function.__name__}_{_digest_of_kernels()}"
+        self.compiled = self.uncached = njit(nogil=True, **_OPTIONS)(function)
+        self.cache_error: Exception | None = None
+        try:
+            self.compiled = njit(nogil=True, cache=True, **_OPTIONS)(function)
+        except RuntimeError as error:  # No folder is writable.
+            self.cache_error = error
+
+    def __call__(self, *arguments: Any) -> Any:
+        # Compiled code raises nothing, so an error comes from loading, compiling or saving it.
+        if (cached := self.compiled) is not self.uncached:
+            try:
+                return cached(*arguments)
+            except Exception as error:
+                self.compiled, self.cache_error = self.uncached, error
+                with suppress(OSError):  # A later process then writes a sound cache.
+                    for path in self._files(cached):
+                        path.unlink()
+        if not self.setbacks:
+            self.setbacks.append(
+                f"numba's cache failed, so this process compiled anew: {self.cache_error!r}"
+            )
+        try:
+            return self.uncached(*arguments)
+        except Exception as error:
+            raise _no_numba(error) from error
+
+    @property
+    def is_loaded(self) -> bool:
+        return bool(self.compiled.signatures)
+
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether an earlier process left the machine code behind."""
+        return bool(self._files(self.compiled))
+
+    @staticmethod
+    def _files(compiled: Any) -> list[Path]:
+        folder, python = compiled.stats.cache_path, "py{}{}".format(*sys.version_info)
+        pattern = f"{compiled.__module__.rpartition('.')[2]}.{compiled.__qualname__}-*.{python}*"
+        return list(Path(folder).glob(pattern)) if folder else []
+
+
+def load(name: str) -> ModuleType:
+    """A module of this package that needs numba, which can fail to import in many ways."""
     try:
-        return njit(nogil=True, cache=True, **_OPTIONS)(function)
-    except RuntimeError:
-        return njit(nogil=True, **_OPTIONS)(function)
+        return import_module(f"interp_lib.engines.{name}")
+    except Exception as error:
+        raise _no_numba(error) from error
 
 
-def is_on_disk(compiled: Any) -> bool:
-    """Whether an earlier process left this kernel's machine code behind."""
-    folder, python = compiled.stats.cache_path, "py{}{}".format(*sys.version_info)
-    module = compiled.__module__.rpartition(".")[2]
-    return bool(folder) and any(Path(folder).glob(f"{module}.{compiled.__qualname__}-*.{python}*"))
+def _no_numba(error: Exception) -> UnsupportedTrees:
+    return UnsupportedTrees(f"The tree engine needs numba, which failed: {error!r:.200}")
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 from interp_lib.engines.base import Group, Shuffle, in_lists, length, slices
 from interp_lib.engines.kernels import large_trees, small_trees
 from interp_lib.engines.kernels.nodes import Nodes, Variants, nodes_of
-from interp_lib.engines.threads import in_threads, n_cores
+from interp_lib.engines.threads import Kernel, in_threads, n_cores
 from interp_lib.engines.tree_grids import Axes, GridAxis, GridWalker, depth_of
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Columns, Table, distinct_rows
@@ -35,7 +35,6 @@ class TreeEngine:
     """
 
     name = "trees"
-    reason: str | None = None
 
     def __init__(
         self,
@@ -55,6 +54,10 @@ class TreeEngine:
         self._encoded = lru_cache(2)(partial(EncodedTable, self.trees))
         self._encoded(table).replacing(values)  # raises for a value that the model would refuse
         check_trees(self.trees, predictor, table, values, partial(self._margins, on_grids))
+
+    @property
+    def reason(self) -> str | None:
+        return next(iter(Kernel.setbacks), None)
 
     def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
         encoded, held = self._encoded(table), {}
@@ -86,15 +89,15 @@ class TreeEngine:
             curves[rows] = self._outputs(margins)
 
         walker = self._walker(encoded, [[_axis(encoded, name, values)]])
-        with progress(table.n_rows) as bar:
+        with progress(table.n_rows) as advance:
             for rows, _ in walker.row_margins(store):
-                bar.update(length(rows))
+                advance(length(rows))
         return curves
 
     def outputs(self, table: Table, replaced: Columns) -> np.ndarray:
-        with progress(table.n_rows) as bar:
+        with progress(table.n_rows) as advance:
             encoded = self._encoded(table).replacing(replaced)
-            margins = shuffled_margins(self.nodes, encoded, [], None, self.n_jobs, bar.update)
+            margins = shuffled_margins(self.nodes, encoded, [], None, self.n_jobs, advance)
         return self._outputs(margins[0])
 
     def shuffled(
@@ -102,12 +105,8 @@ class TreeEngine:
     ) -> Iterator[np.ndarray]:
         encoded, n_margins = self._encoded(table), len(self.trees.ensemble.bias)
         most = min(MOST_SHUFFLES, SHUFFLED_NUMBERS // (table.n_rows * n_margins))
-        with progress(count * table.n_rows) as bar:
+        with progress(count * table.n_rows) as advance:
             for several in in_lists(shuffles, length(slices(count, most)[-1])):
-
-                def advance(rows: int, times: int = len(several)) -> None:
-                    bar.update(rows * times)
-
                 found = shuffled_margins(
                     self.nodes, encoded, several, counted, self.n_jobs, advance
                 )
@@ -131,14 +130,15 @@ class TreeEngine:
         is_linear = self.predictor.is_margin or self.predictor.model.link == "identity"
         walks = _sharing_walks(grids) if is_linear else [[which] for which in range(len(grids))]
         means: dict[int, np.ndarray] = {}
-        with progress(len(walks) * table.n_rows) as bar:
+        with progress(len(walks) * table.n_rows) as advance:
             for walk in walks:
                 walker = self._walker(encoded, [grids[at] for at in walk])
+                check_result_size(walker.n_cells * len(walker.bias))
                 if is_linear:
-                    margins = walker.mean_margins(table.weights, bar.update)
+                    margins = walker.mean_margins(table.weights, advance)
                     means.update(zip(walk, map(self._outputs, margins), strict=True))
                 else:
-                    means[walk[0]] = self._mean_of_outputs(walker, table.shares, bar.update)
+                    means[walk[0]] = self._mean_of_outputs(walker, table.shares, advance)
         return [means[which] for which in range(len(grids))]
 
     def _mean_of_outputs(
@@ -222,5 +222,5 @@ def shuffled_margins(
     most = small_trees.BLOCK_ROWS if are_small else large_trees.BLOCK_ROWS
     blocks = slices(table.n_rows, min(most, BLOCK_CELLS // n_lines), n_cores())
     for n_done in in_threads(fill, blocks, n_jobs):
-        advance(n_done)
+        advance(n_done * max(1, len(shuffles)))
     return margins.swapaxes(1, 2)

@@ -7,10 +7,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from interp_lib.inputs.checks import check_choice, listed
+from interp_lib.inputs.checks import check_choice, check_limit, listed
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import as_numbers, kind_of, levels_of
 from interp_lib.result import Result
+
+LEAST_SHARED_ROWS = 10
+MOST_COLUMNS = 5000
+# Pairs x rows, where each pair is worked out by itself. That is about ten seconds.
+MOST_PAIRED_ROWS = 3 * 10**8
+# The best order of the leaves takes cubic time, in a call that Ctrl-C cannot stop.
+MOST_TO_ORDER = 300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +35,9 @@ class Correlation(Result):
         from scipy.cluster.hierarchy import leaves_list, linkage
 
         distances = 1 - self._strengths()[np.triu_indices(len(self.table), 1)]
-        order = leaves_list(linkage(distances, "average", optimal_ordering=True))
+        order = leaves_list(
+            linkage(distances, "average", optimal_ordering=len(self.table) <= MOST_TO_ORDER)
+        )
         return self.table.iloc[order, order]
 
     def groups(self, threshold: float = 0.7) -> list[Any]:
@@ -65,9 +74,9 @@ def correlation(
     """The correlation of each pair of columns, as a matrix, a heat map and groups.
 
     Spearman's is `corr(rank(a), rank(b))`, over the rows where both are present. It is 1 or -1 for
-    any monotone relation, and NaN for a constant column. Dates, ordered categories and columns
-    of two levels count by their order. Other text and categories have none, and are left out:
-    `feature_dependence` covers them.
+    any monotone relation. It is NaN for a constant column, or if missing values leave a pair fewer
+    than 10 rows. Dates, ordered categories and columns of two levels count by their order. Other
+    text and categories have none, and are left out: `feature_dependence` covers them.
 
     Parameters
     ----------
@@ -85,6 +94,7 @@ def correlation(
     """
     check_choice("method", method, ("spearman", "pearson", "kendall"))
     table = as_table(X)
+    check_limit("correlation", len(table.names), MOST_COLUMNS, "columns", "Pass fewer")
     columns = {name: in_order(table.column(name)) for name in table.names}
     ordered = {name: values for name, values in columns.items() if values is not None}
     if len(ordered) < 2 or table.n_rows < 2:
@@ -112,7 +122,12 @@ def _matrix(columns: list[np.ndarray], method: Any) -> np.ndarray:
     # Infinity has a rank, but pandas would take it for missing.
     numbers = np.array(columns if method == "pearson" else [*map(_ranks, columns)], float)
     if method == "kendall" or not np.isfinite(numbers).all():
-        return pd.DataFrame(numbers.T).corr(method).to_numpy()
+        count, n_rows = numbers.shape
+        what, remedy = "correlation with missing values, or Kendall's,", "Pass a sample of rows"
+        check_limit(
+            what, count * (count - 1) // 2 * n_rows, MOST_PAIRED_ROWS, "pairs x rows", remedy
+        )
+        return pd.DataFrame(numbers.T).corr(method, min(LEAST_SHARED_ROWS, n_rows)).to_numpy()
     # With nothing missing, all pairs share their rows, and one matrix product does.
     varies = np.ptp(numbers, axis=1) > 0
     numbers -= numbers.mean(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from interp_lib.importance.correlation import in_order
 from interp_lib.importance.permutation import oob_importance
-from interp_lib.inputs.checks import as_seed, check_count
+from interp_lib.inputs.checks import as_seed, check_count, check_limit
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import levels_of
 from interp_lib.progress import counted_off
@@ -20,6 +20,7 @@ ROWS_IN_A_TREE = 2000
 COLUMNS_IN_A_SPLIT = 32
 LEVELS_PREDICTED = 20
 LEAST_ROWS = 10
+MOST_COLUMNS = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,6 +88,9 @@ def feature_dependence(X: Any, *, random_state: int | None = 0) -> FeatureDepend
             f"feature_dependence needs at least 2 columns and {LEAST_ROWS} rows; X has {count} "
             f"and {table.n_rows}."
         )
+    check_limit(
+        "feature_dependence", count, MOST_COLUMNS, "columns", "Pass fewer, or call correlation"
+    )
     inputs, has_order = zip(*(_encoded(table.column(name)) for name in table.names), strict=True)
     encoded = np.column_stack(inputs).astype(np.float32)
     scores, matrix = np.full(count, np.nan), np.full((count, count), np.nan)

@@ -1,16 +1,27 @@
 """Drop-column importance: what the model loses when it is refitted without a feature."""
 
+import warnings
 from copy import deepcopy
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from interp_lib.importance.result import Importance, as_groups, seen_by_model
-from interp_lib.importance.scoring import Scoring, as_scoring, check_comparable
-from interp_lib.inputs.rows import as_target
-from interp_lib.inputs.table import as_table
+from interp_lib.importance.scoring import (
+    OutputScorer,
+    Scoring,
+    constant_score,
+    scoring_for,
+    weights_of,
+)
+from interp_lib.inputs.rows import aligned, as_target, as_weights
+from interp_lib.inputs.table import Table, as_table
 from interp_lib.models.adapters import as_model
+from interp_lib.models.model import Model
 from interp_lib.models.tables import table_for
 from interp_lib.progress import counted_off
 
@@ -23,6 +34,8 @@ def drop_column_importance(
     features: Any = None,
     scoring: Any = None,
     cv: Any = 5,
+    groups: Any = None,
+    sample_weight: Any = None,
     n_jobs: int | None = None,
 ) -> Importance:
     """How much worse the model scores when it is refitted without a feature, or a group of them.
@@ -45,10 +58,15 @@ def drop_column_importance(
     features
         Names and groups of names, as in `permutation_importance`.
     scoring
-        A scikit-learn scorer or its name, or a callable. By default the model's own `score`.
+        A scikit-learn scorer or its name, or a callable. The default is as there too.
     cv
-        As in scikit-learn: a number of folds (not shuffled), a splitter, or a list of splits.
+        A number of folds, a scikit-learn splitter, or a list of splits. A number shuffles the rows,
+        with seed 0, and keeps the classes balanced. For rows in time, pass `TimeSeriesSplit()`.
         `std` is the spread over the folds.
+    groups
+        A label for each row, such as its customer. Rows with one label stay in one fold.
+    sample_weight
+        How much each row counts, in the last estimator's fit and in the score.
     n_jobs
         Refits to run at once, through joblib, and so on Dask with its backend.
 
@@ -63,7 +81,6 @@ def drop_column_importance(
     """
     from joblib import Parallel, delayed
     from sklearn.exceptions import NotFittedError
-    from sklearn.model_selection import check_cv
 
     from interp_lib.models import refitting
 
@@ -72,44 +89,90 @@ def drop_column_importance(
         table = table_for(as_model(model), X, to_refit=True)
     except NotFittedError:
         table = as_table(X)
-    truth, groups = as_target(y, table), as_groups(features, table)
-    score = as_scoring(refitting.default_scoring(model) if scoring is None else scoring)
-    splitter = check_cv(cv, truth, classifier=refitting.is_classifier(template))
-    folds = list(splitter.split(table.native(), truth))
-    dropped = seen_by_model(groups, table)
+    truth, weights = as_target(y, table), as_weights(sample_weight, table)
+    dropped = seen_by_model(asked := as_groups(features, table), table)
+    splits = _splits(cv, table, truth, groups, refitting.is_classifier(template))
+    folds = [_Fold(train, test, truth, weights) for train, test in splits]
+    # The default score depends on what the model gives, which only a fitted one can tell.
+    fitted, whole = folds[0].fit(template, table.native()), table.native()
+    score = scoring_for(*folds[0].held_out(fitted, whole), scoring)
     variants = (refitting.variant(template, table, names) for names in [[], *dropped.values()])
-    tasks = (
-        delayed(_fit_and_score)(estimator, inputs, truth, fold, score)
-        for estimator, inputs in variants
-        for fold in folds
-    )
+    tasks = (delayed(fold.fit_and_score)(*each, score) for each in variants for fold in folds)
+    rest = Parallel(n_jobs, return_as="generator")(islice(tasks, 1, None))
     n_fits = (1 + len(dropped)) * len(folds)
-    scores = counted_off(Parallel(n_jobs, return_as="generator")(tasks), n_fits, "fits")
+    scores = [folds[0].score(fitted, whole, score), *counted_off(rest, n_fits - 1, "fits")]
+    constants = [constant_score(*fold.held_out(fitted, whole), score) for fold in folds]
     baseline, drops = score.drops(scores, len(folds))
     return Importance.of(
         dict(zip(dropped, drops, strict=True)),
-        groups,
+        asked,
         method="Drop-column",
         quantity=f"{score.change} when refitted without it",
         baseline=float(baseline.mean()),
+        constant_score=float(np.mean(constants)),
         score=score.name,
         n_rows=table.n_rows,
     )
 
 
-def _fit_and_score(estimator: Any, X: Any, y: np.ndarray, fold: Any, scoring: Scoring) -> float:
-    train, test = map(np.asarray, fold)
-    estimator = deepcopy(estimator)
-    try:
-        estimator.fit(_rows(X, train), y[train])
-    except Exception as error:
-        error.add_note(
-            "The model raised this while drop_column_importance refitted it with fit(X, y). "
-            "permutation_importance needs no refit."
+def _splits(cv: Any, table: Table, y: np.ndarray, groups: Any, has_classes: bool) -> list[Any]:
+    from sklearn import model_selection as selection
+
+    splitter = selection.check_cv(cv, y, classifier=has_classes)
+    codes = None if groups is None else pd.factorize(aligned(groups, table, "groups"))[0]
+    if codes is not None and codes.min() < 0:
+        raise ValueError("groups has missing values. Give every row a label.")
+    if cv is None or isinstance(cv, Integral):
+        is_stratified = isinstance(splitter, selection.StratifiedKFold)
+        kind = f"{'Stratified' * is_stratified}{'Group' * (codes is not None)}KFold"
+        splitter = getattr(selection, kind)(splitter.n_splits, shuffle=True, random_state=0)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        splits = [tuple(map(np.asarray, s)) for s in splitter.split(table.native(), y, codes)]
+    if codes is not None and any(np.isin(codes[a], codes[b]).any() for a, b in splits):
+        raise ValueError(
+            "This cv puts rows of one group on both sides of a split. With groups, pass a number "
+            "of folds, or a splitter such as GroupKFold."
         )
-        raise
-    check_comparable(as_model(estimator), scoring)
-    return scoring.scorer(estimator, _rows(X, test), y[test])
+    return splits
+
+
+@dataclass(frozen=True)
+class _Fold:
+    train: np.ndarray
+    test: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray | None
+
+    def fit(self, template: Any, X: Any) -> Any:
+        from interp_lib.models.refitting import weights_argument
+
+        estimator, weights = deepcopy(template), self.weights
+        options = {} if weights is None else {weights_argument(template): weights[self.train]}
+        try:
+            estimator.fit(_rows(X, self.train), self.y[self.train], **options)
+        except Exception as error:
+            error.add_note(
+                "The model raised this while drop_column_importance refitted it with fit(X, y). "
+                "permutation_importance needs no refit."
+            )
+            raise
+        return estimator
+
+    def held_out(self, fitted: Any, X: Any) -> tuple[Model, Table, np.ndarray]:
+        table = as_table(_rows(X, self.test))
+        table.weights = None if self.weights is None else self.weights[self.test]
+        return as_model(fitted), table, self.y[self.test]
+
+    def score(self, fitted: Any, X: Any, scoring: Scoring) -> float:
+        model, table, y = self.held_out(fitted, X)
+        if not OutputScorer.can_score(model, y, scoring):
+            return scoring.scorer(fitted, table.native(), y, **weights_of(table))
+        scorer = OutputScorer(model, table, y, scoring)
+        return scorer.score(scorer.predictor.outputs(table.native()))
+
+    def fit_and_score(self, template: Any, X: Any, scoring: Scoring) -> float:
+        return self.score(self.fit(template, X), X, scoring)
 
 
 def _rows(X: Any, rows: np.ndarray) -> Any:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,18 @@ import pandas as pd
 from interp_lib.engines.base import Engine, Shuffle
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.engines.predict import shuffled_table
+from interp_lib.importance.interval import RowSampling
+from interp_lib.importance.metrics import Scored
 from interp_lib.importance.result import Groups, Importance, as_groups, seen_by_model
-from interp_lib.importance.scoring import OutputScorer, Scoring, as_scoring, scoring_for
+from interp_lib.importance.scoring import (
+    OutputScorer,
+    Scoring,
+    constant_score,
+    scoring_for,
+    weights_of,
+)
 from interp_lib.inputs.checks import as_seed, check_choice, check_count, listed
-from interp_lib.inputs.rows import as_target
+from interp_lib.inputs.rows import as_target, true_positions
 from interp_lib.inputs.table import Table
 from interp_lib.models.adapters import as_model
 from interp_lib.models.tables import table_for
@@ -41,6 +50,11 @@ def permutation_importance(
     `I(j) = score(X, y) - score(X with the rows of column j shuffled, y)`, averaged over repeats.
     Without weights, a seed gives the same shuffles as in scikit-learn.
 
+    `ci_low` to `ci_high` is a 95% interval for this fitted model's importance, over other samples
+    of independent rows. It is NaN unless the score is named, and is R², accuracy, balanced
+    accuracy, the Brier score, log loss, a two-class ROC AUC, or a mean squared, absolute or
+    percentage error or deviance.
+
     Parameters
     ----------
     model
@@ -52,17 +66,18 @@ def permutation_importance(
         move together, by one shuffle of the rows, and groups may overlap. By default each column.
     scoring
         A scikit-learn scorer or its name, or a callable `scorer(model, X, y)` for which higher
-        is better. By default the model's own `score`, or else accuracy or R².
+        is better. By default the Brier score for a classifier with probabilities, a search's
+        own `scoring`, and otherwise the model's own `score`, accuracy or R².
     n_repeats
         How many times each feature is shuffled. `std` is the spread over these.
     sample_weight
-        A weight for each row. It acts like repeating the row: in the score, and in how often the
-        row's values are handed to others.
+        How much each row counts: in the score, and in how often its values are handed to others.
+        For the interval, a row is one observation whatever its weight.
     random_state
         The seed of the shuffles.
     engine
         `"trees"` or `"predict"`; `"auto"` takes the quicker. The answer is the same. A callable
-        scorer calls the model itself, so it always runs on `"predict"`.
+        scorer calls the model itself, so it needs `"predict"`.
     n_jobs
         Workers for the `predict` engine, as in joblib, and a cap on the tree engine's threads.
 
@@ -75,7 +90,7 @@ def permutation_importance(
     >>> groups = {"petal": ["petal length", "petal width"], "sepal": X.columns[:2]}
     >>> il.permutation_importance(stump, X[1::2], y[1::2], features=groups).table["mean"].round(1)
     feature
-    petal    0.3
+    petal    0.7
     sepal    0.0
     Name: mean, dtype: float64
     """
@@ -85,15 +100,24 @@ def permutation_importance(
     truth = as_target(y, table)
     shuffles = Shuffles(as_groups(features, table), table, n_repeats, as_seed(random_state))
     score, chosen = scoring_for(read, table, truth, scoring), None
+    # A scorer of one's own may take y to be anything, such as a profit.
+    if read.classes and (score.compares_labels or (scoring is None and not score.compares_numbers)):
+        true_positions(read.classes, truth)
     if OutputScorer.can_score(read, truth, score):
         scorer = OutputScorer(read, table, truth, score)
         chosen = choose_engine(scorer.predictor, table, engine, n_jobs, "shuffled", len(shuffles))
         scores = scorer.scores(chosen.shuffled(table, shuffles, len(shuffles), None))
+    elif engine == "trees":
+        raise ValueError(
+            'This scorer calls the model itself, so engine="trees" cannot serve it. Leave engine '
+            "out, or pass a scorer's name or sklearn.metrics.make_scorer(...)."
+        )
     else:
         is_series = isinstance(y, pd.Series)
         as_given = pd.Series(truth, table.row_labels, name=y.name) if is_series else truth
-        scores = _scores_on_tables(model, shuffles, as_given, score, n_jobs)
-    return shuffles.result("Permutation", scores, score, table.n_rows, chosen)
+        scores = ((s, None) for s in _scores_on_tables(model, shuffles, as_given, score, n_jobs))
+    constant = constant_score(read, table, truth, score)
+    return shuffles.result("Permutation", scores, score, np.arange(table.n_rows), chosen, constant)
 
 
 def oob_importance(
@@ -109,8 +133,9 @@ def oob_importance(
     """Permutation importance without a test set: each row is judged by the trees that left it out.
 
     `I(j) = out-of-bag score(X, y) - out-of-bag score(X with column j shuffled, y)`, averaged over
-    repeats. The baseline is the forest's `oob_score_`, whether or not it was asked to keep one.
-    A row that every tree drew has no such prediction, and is left out with a warning.
+    repeats. By R² or accuracy, the baseline is the forest's `oob_score_`. A row that every tree
+    drew has no such prediction, and is left out with a warning. The interval is as in
+    `permutation_importance`.
 
     Parameters
     ----------
@@ -122,8 +147,8 @@ def oob_importance(
     features
         Names and groups of names, as in `permutation_importance`.
     scoring
-        A scikit-learn scorer or its name; by default accuracy or R². A callable scorer gets a
-        stand-in model whose `predict` and `predict_proba` give the out-of-bag outputs.
+        A scikit-learn scorer or its name; by default the Brier score or R². A callable scorer gets
+        a stand-in model whose `predict` and `predict_proba` give the out-of-bag outputs.
     n_repeats
         How many times each feature is shuffled.
     random_state
@@ -135,7 +160,7 @@ def oob_importance(
     >>> from sklearn.ensemble import RandomForestClassifier
     >>> X, y = il.datasets.load_iris()
     >>> forest = RandomForestClassifier(30, oob_score=True, random_state=0).fit(X, y)
-    >>> result = il.oob_importance(forest, X, y)
+    >>> result = il.oob_importance(forest, X, y, scoring="accuracy")
     >>> result.baseline == forest.oob_score_, sorted(result.table.index[:2])
     (True, ['petal length', 'petal width'])
     """
@@ -148,13 +173,16 @@ def oob_importance(
     shuffles = Shuffles(as_groups(features, table), table, n_repeats, as_seed(random_state))
     left_out = bagging.rows_left_out(model, table, truth)
     rows = _rows_with_votes(left_out, truth, model.classes)
-    score = as_scoring(bagging.out_of_bag_scoring(model, truth) if scoring is None else scoring)
-    scorer = OutputScorer(model, table.take(rows), truth[rows], score)
+    scoring = bagging.out_of_bag_scoring(model, truth) if scoring is None else scoring
+    about = model, table.take(rows), truth[rows], scoring_for(model, table, truth, scoring)
+    scorer = OutputScorer(*about)
     passes = round(len(shuffles) * left_out.mean())
     chosen = choose_engine(scorer.predictor, table, "auto", None, "shuffled", passes)
     answers = chosen.shuffled(table, shuffles, len(shuffles), left_out)
     scores = scorer.scores(outputs.take(rows, axis=0) for outputs in answers)
-    return shuffles.result("Out-of-bag", scores, score, len(rows), chosen)
+    return shuffles.result(
+        "Out-of-bag", scores, scorer.scoring, rows, chosen, constant_score(*about)
+    )
 
 
 @dataclass(frozen=True)
@@ -195,24 +223,38 @@ class Shuffles:
     def result(
         self,
         method: str,
-        scores: Iterator[float],
+        scores: Iterator[Scored],
         scoring: Scoring,
-        n_rows: int,
+        rows: np.ndarray,
         engine: Engine | None,
+        constant: float,
     ) -> Importance:
-        """The importances, from the score under each of these shuffles."""
-        baseline, drops = scoring.drops(scores)
+        """The importances, from the score of these `rows` under each of the shuffles."""
+        labels, shares = list(seen_by_model(self.groups, self.table)), self.table.shares[rows]
+        sampling = RowSampling(len(labels), self.table.n_rows, rows, shares / shares.sum())
+        first, unshuffled = next(scores)
+        found, donors_of_each = [first], (donors for _, donors in islice(self, 1, None))
+        for at, (score, influence) in enumerate(scores):
+            donors = next(donors_of_each)
+            found.append(score)
+            if unshuffled is not None and influence is not unshuffled:
+                sampling.add(at % len(labels), donors, unshuffled - influence)
+        baseline, drops = scoring.drops(found)
         drops = drops.reshape(self.n_repeats, -1).T
+        ends = drops.mean(axis=1, keepdims=True) + sampling.interval(self.n_repeats)
         by_label = dict.fromkeys(self.groups, np.zeros(self.n_repeats))
-        by_label.update(zip(seen_by_model(self.groups, self.table), drops, strict=True))
+        by_label.update(zip(labels, drops, strict=True))
+        intervals = dict.fromkeys(self.groups, np.zeros(2)) | dict(zip(labels, ends, strict=True))
         return Importance.of(
             by_label,
             self.groups,
+            intervals={} if unshuffled is None else intervals,
             method=method,
             quantity=f"{scoring.change} when shuffled",
             baseline=baseline.item(),
+            constant_score=constant,
             score=scoring.name,
-            n_rows=n_rows,
+            n_rows=len(rows),
             random_state=self.seed,
             engine=engine.name if engine else "predict",
             engine_reason=engine.reason if engine else "The scorer calls the model itself.",
@@ -233,10 +275,9 @@ def _scores_on_tables(
     from joblib import Parallel, delayed
 
     table = shuffles.table
-    weights = {} if table.weights is None else {"sample_weight": table.weights}
     tables = (shuffled_table(table, shuffle) for shuffle in shuffles)
     parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
-    tasks = (delayed(scoring.scorer)(model, X, y.copy(), **weights) for X in tables)
+    tasks = (delayed(scoring.scorer)(model, X, y.copy(), **weights_of(table)) for X in tables)
     return counted_off(parallel(tasks), len(shuffles), "shuffles")
 
 

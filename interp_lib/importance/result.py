@@ -20,6 +20,7 @@ class Importance(Result):
 
     Its columns are the shuffles, the folds or a forest's trees. `baseline` is the score with
     nothing shuffled or dropped, and None for impurity importance, which scores no rows.
+    `constant_score` is what guessing one value for all rows would score, or NaN if unknown.
     """
 
     method: str
@@ -32,6 +33,8 @@ class Importance(Result):
     random_state: int | None = None
     engine: str | None = None
     engine_reason: str | None = None
+    intervals: Mapping[Hashable, Any] | None = None  # empty if the score allows none
+    constant_score: float = np.nan
 
     @classmethod
     def of(cls, values: Mapping[Hashable, Any], groups: Groups, **facts: Any) -> Self:
@@ -44,9 +47,12 @@ class Importance(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """The `mean` and `std` over the repeats, indexed by feature or group label."""
+        """The `mean` and `std` over the repeats, and for shuffles, `ci_low` and `ci_high`."""
         values = self.repeats.to_numpy()
         columns = {"mean": values.mean(axis=1), "std": values.std(axis=1)}
+        if self.intervals is not None:
+            ends = np.array([self.intervals.get(at, [np.nan] * 2) for at in self.repeats.index])
+            columns |= {"ci_low": ends[:, 0], "ci_high": ends[:, 1]}
         return pd.DataFrame(columns, self.repeats.index)
 
     def describe(self) -> str:
@@ -57,10 +63,34 @@ class Importance(Result):
             facts += [f"{self.repeats.shape[1]} repeats", f"seed {self.random_state}"]
             facts.append(f"{self.engine} engine")
         stated = f" ({', '.join(facts)})" if facts else ""
-        return f"{self.method} importance: {self.quantity}{stated}"
+        return f"{self.method} importance: {self.quantity}{stated}{self._doubt('. The model')}"
+
+    def _doubt(self, subject: str) -> str:
+        """A sentence if the baseline is poor, since the numbers then say little about y."""
+        if self.baseline is None or not self.baseline < self.constant_score - 1e-9 * abs(
+            self.baseline
+        ):
+            return ""
+        scores = f"{self.baseline:z.3g} against {round(self.constant_score, 12):z.3g}"
+        return f"{subject} scores worse than guessing a constant ({scores}): check it, X and y"
+
+    def _bars(self, name: str, subject: str) -> Any:
+        from interp_lib.plots.bars import Bars
+
+        table, ends, meaning = self.table, None, ""
+        if self.intervals:
+            ends, meaning = table[["ci_low", "ci_high"]], "95% interval over samples of rows"
+        elif self.repeats.shape[1] > 1:
+            ends = pd.concat([table["mean"] + side * table["std"] for side in (-1, 1)], axis=1)
+            between = {"Impurity": "trees", "Drop-column": "folds"}.get(self.method, "shuffles")
+            meaning = f"spread between {between} (±1 SD), not an interval"
+        return Bars(name, self.quantity, table["mean"], ends, meaning, self._doubt(subject))
+
+    def _shown(self) -> pd.DataFrame:
+        return self.table.dropna(axis=1)
 
     def plot(self, ax: Any = None, *, top: int = 25) -> Any:
-        """Sorted bars for the `top` features, with whiskers of one standard deviation."""
+        """Sorted bars for the `top` features. Whiskers are the interval, or else the spread."""
         return Comparison({self.method: self}).plot(ax, top=top)
 
     def compare(self, *others: "Importance", labels: Sequence[str] | None = None) -> "Comparison":
@@ -100,16 +130,17 @@ class Comparison(Result):
         return pd.concat(means, axis=1, sort=False)
 
     def describe(self) -> str:
-        return "; ".join(f"{name}: {result.quantity}" for name, result in self.results.items())
+        results = self.results.items()
+        return "; ".join(
+            f"{name}: {r.quantity}{r._doubt(', where the model')}" for name, r in results
+        )
 
     def plot(self, ax: Any = None, *, top: int = 25) -> Any:
         """Grouped bars if the results share a unit, and otherwise a panel for each."""
-        from interp_lib.plots.bars import Bars, draw_importances
+        from interp_lib.plots.bars import draw_importances
 
-        bars = []
-        for name, result in self.results.items():
-            spread = result.table["std"] if result.repeats.shape[1] > 1 else None
-            bars.append(Bars(name, result.quantity, result.table["mean"], spread))
+        subject = "The model" if len(self.results) == 1 else "{}: the model"
+        bars = [result._bars(name, subject.format(name)) for name, result in self.results.items()]
         return draw_importances(bars, ax, check_count("top", top))
 
 

@@ -1,6 +1,8 @@
 """Score an engine's outputs against the truth, as a scorer would score the model itself."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
@@ -9,20 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from interp_lib.importance import metrics
+from interp_lib.importance.metrics import Metric, Scored
 from interp_lib.inputs.checks import listed
-from interp_lib.inputs.rows import as_numeric_target, true_positions
+from interp_lib.inputs.grid import Distribution
+from interp_lib.inputs.rows import as_numeric_target
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import find_levels
 from interp_lib.messages import messages
 from interp_lib.models import functions
 from interp_lib.models.model import ALL_CLASSES, ESTIMATES, ROUNDING, Model, Predictor
 
-# What is done to each row's error, and then to their mean.
-ERRORS: dict[str, tuple[np.ufunc, np.ufunc]] = {
-    "neg_mean_squared_error": (np.square, np.positive),
-    "neg_root_mean_squared_error": (np.square, np.sqrt),
-    "neg_mean_absolute_error": (np.abs, np.positive),
-}
 # Probabilities this close are tied: the engines add up a forest's votes in different orders.
 TIE = ROUNDING[np.float64]
 
@@ -100,17 +99,32 @@ def as_scoring(scoring: Any) -> Scoring:
 
 
 def scoring_for(model: Model, table: Table, y: np.ndarray, scoring: Any) -> Scoring:
-    """The user's scoring, or else the model's own."""
+    """The user's scoring, or else the default for this model."""
     scoring = model.scoring if scoring is None else scoring
     if scoring is None and not model.is_function:
         raise _no_estimate(model)
     if scoring is None:
         scoring = functions.default_scoring(model, table, y)
-    check_comparable(model, found := as_scoring(scoring))
+    found = as_scoring(scoring)
+    _check_comparable(model, found)
     return found
 
 
-def check_comparable(model: Model, scoring: Scoring) -> None:
+def constant_score(model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> float:
+    """The score of guessing the mean or the median of y, or its classes' shares; else NaN."""
+    # A scorer may object to a constant, or need more of a model than its outputs.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        scorer = OutputScorer(model, table, y, scoring)
+        return float(scorer.score(np.tile(scorer.guess(), (len(y), 1))))
+    return np.nan
+
+
+def weights_of(table: Table) -> dict[str, np.ndarray]:
+    """A scorer's keyword argument for the weights, which it need not take if there are none."""
+    return {} if table.weights is None else {"sample_weight": table.weights}
+
+
+def _check_comparable(model: Model, scoring: Scoring) -> None:
     if scoring.compares_numbers and model.scale not in ESTIMATES:
         raise _no_estimate(model)
     if scoring.methods and model.needs_offset:
@@ -163,7 +177,10 @@ class OutputScorer:
         has_outputs = model.predict is not None or model.classes is not None
         return bool(scoring.methods) and has_outputs and not (y.ndim > 1 and model.labels)
 
-    def scores(self, answers: Iterator[np.ndarray]) -> Iterator[float]:
+    def score(self, outputs: np.ndarray) -> float:
+        return self._metric(outputs)(outputs)[0]
+
+    def scores(self, answers: Iterator[np.ndarray]) -> Iterator[Scored]:
         """The score of each answer. One that is the first but for rounding scores the same."""
         first = next(answers)
         metric, noise = self._metric(first), self.model.rounding(first)
@@ -174,21 +191,37 @@ class OutputScorer:
             is_same = all((np.abs(outputs[rows] - first[rows]) <= noise).all() for rows in parts)
             yield baseline if is_same else metric(outputs)
 
-    def _metric(self, first: np.ndarray) -> Callable[[np.ndarray], float]:
-        """Common scores are in NumPy, since a scorer's checks cost more than the predictions."""
-        key, shares = self.scoring.key if self.scoring.is_named else None, self.table.shares
-        precision = self.model.precision_of(first)
-        if self.classes is None and key in ("r2", *ERRORS):
-            return _of_numbers(key, as_numeric_target(self.y, first.shape[1]), shares)
+    def guess(self) -> np.ndarray:
+        """The best constant output."""
+        shares = self.table.shares
         if self.classes is not None:
-            truth = true_positions(self.classes, self.y, all_known=self.method != "predict")
-            if key == "accuracy":
-                return lambda outputs: _mean(self._positions(outputs) == truth, shares)
-            if key == "neg_log_loss":
-                return lambda outputs: -_log_loss(self._ties(outputs, precision), truth, shares)
+            guess = np.bincount(
+                find_levels(self.classes, self.y) + 1, shares, len(self.classes) + 1
+            )
+            return np.array([guess[1:].argmax()]) if self.asks_labels else guess[1:]
+        columns = self.y.reshape(len(self.y), -1).astype(float)
+        if "absolute_error" in self.scoring.key:
+            return np.hstack([Distribution.of(y, shares).quantiles((0.5,)) for y in columns.T])
+        return shares @ columns
+
+    def _metric(self, first: np.ndarray) -> Metric:
+        precision = self.model.precision_of(first)
+        key, shares = self.scoring.key if self.scoring.is_named else "", self.table.shares
+        if self.classes is None and key in metrics.LOSSES:
+            return metrics.of_numbers(key, as_numeric_target(self.y, first.shape[1]), shares)
+        if self.classes is not None:
+            truth = find_levels(self.classes, self.y)
+            if of_labels := metrics.OF_LABELS.get(key):
+                return lambda outputs: of_labels(self._positions(outputs), truth, shares)
+            of_numbers = metrics.OF_PROBABILITIES.get(key)
+            if of_numbers and (key != "roc_auc" or len(self.classes) == 2):
+                return lambda outputs: of_numbers(self._tied(outputs, precision), truth, shares)
         scorer, X = self.scoring.scorer, None if self.scoring.methods else self.table.native()
-        weights = {} if self.table.weights is None else {"sample_weight": self.table.weights}
-        return lambda outputs: scorer(self._estimator(outputs, precision), X, self.y, **weights)
+        weights = weights_of(self.table)
+        return lambda outputs: (
+            scorer(self._estimator(outputs, precision), X, self.y, **weights),
+            None,
+        )
 
     def _estimator(self, outputs: np.ndarray, precision: type) -> "_PrecomputedEstimator":
         if self.classes is None:
@@ -196,23 +229,23 @@ class OutputScorer:
             return _PrecomputedEstimator(None, predict=lambda: numbers)
         # Metrics take the columns to be in sorted order, whatever `classes_` says.
         labels, order = np.asarray(self.classes), np.argsort(self.classes)
-        if self.model.tree_reader and self.model.link != "identity":
-            # Rows in the same leaves must tie in a ranking, however their sums were rounded.
-            mantissa, exponent = np.frexp(outputs)
-            outputs = np.ldexp(mantissa.round(13), exponent)
         if self.method == "decision_function":
-            margins = outputs[:, order[1] if len(labels) == 2 else order]
+            margins = self._tied(outputs, float)[:, order[1] if len(labels) == 2 else order]
             return _PrecomputedEstimator(labels[order], decision_function=lambda: margins)
         return _PrecomputedEstimator(
             labels[order],
             predict=lambda: labels[self._positions(outputs)],
-            predict_proba=lambda: self._ties(outputs[:, order], precision),
+            predict_proba=lambda: self._tied(outputs, precision)[:, order],
         )
 
-    def _ties(self, probabilities: np.ndarray, precision: type) -> np.ndarray:
-        """Votes that tie must tie on both engines, and a share of no votes must be 0."""
-        is_votes = self.model.tree_reader and self.model.link == "identity"
-        return probabilities.round(12) if is_votes else probabilities.astype(precision, copy=False)
+    def _tied(self, outputs: np.ndarray, precision: type) -> np.ndarray:
+        """Rows in the same leaves must tie in a ranking, however an engine rounded their sums."""
+        if self.model.tree_reader and self.model.link == "identity":
+            return outputs.round(12)  # A share of no votes must also be 0.
+        if self.model.tree_reader and self.scoring.key not in ("neg_brier_score", "neg_log_loss"):
+            mantissa, exponent = np.frexp(outputs)
+            outputs = np.ldexp(mantissa.round(13), exponent)
+        return outputs.astype(precision, copy=False)
 
     def _positions(self, outputs: np.ndarray) -> np.ndarray:
         """The class that the model predicts for each row, with its own ties and cut-off."""
@@ -254,29 +287,3 @@ class _PrecomputedEstimator:
 def _positions_of(model: Model, batch: Any) -> np.ndarray:
     assert model.classes is not None and model.labels is not None
     return find_levels(model.classes, np.ravel(model.labels(batch)))
-
-
-def _of_numbers(key: str, truth: np.ndarray, shares: np.ndarray) -> Callable[[np.ndarray], float]:
-    if key != "r2":
-        of_rows, of_mean = ERRORS[key]
-        return lambda outputs: -of_mean(_mean(of_rows(truth - outputs), shares)).mean()
-    if (np.ptp(truth[shares > 0], axis=0) == 0).any():
-        raise ValueError(
-            "y has one value in all rows, so R² is undefined. Pass more rows, or "
-            'scoring="neg_mean_squared_error".'
-        )
-    variance = _mean(np.square(truth - shares @ truth), shares)
-    return lambda outputs: 1 - np.mean(_mean(np.square(truth - outputs), shares) / variance)
-
-
-def _log_loss(probabilities: np.ndarray, truth: np.ndarray, shares: np.ndarray) -> float:
-    least = np.finfo(probabilities.dtype).eps
-    own = probabilities[np.arange(len(truth)), truth].clip(least, 1 - least)
-    return -_mean(np.log(own), shares)
-
-
-def _mean(values: np.ndarray, shares: np.ndarray) -> Any:
-    if values.dtype == bool and (shares == shares[0]).all():
-        return np.count_nonzero(values) / len(values)
-    # einsum, because BLAS would wake its threads to compete with the engine's.
-    return np.einsum("r,r...->...", shares, values)

@@ -22,12 +22,16 @@ def check_count(argument: str, value: Any, *, least: int = 1) -> int:
     return int(value)
 
 
-def check_grid_size(n_cells: int) -> None:
-    if n_cells > MAX_GRID_CELLS:
+def check_limit(what: str, count: int, most: int, unit: str, remedy: str) -> None:
+    if count > most:
         raise ValueError(
-            f"The grid would have {n_cells:,} cells, and the limit is {MAX_GRID_CELLS:,}. "
-            "Ask for fewer points, for example grid=20."
+            f"{what} would have {count:,} {unit}, and the limit is {most:,}. {remedy}."
         )
+
+
+def check_grid_size(n_cells: int) -> None:
+    remedy = "Ask for fewer points, for example grid=20"
+    check_limit("The grid", n_cells, MAX_GRID_CELLS, "cells", remedy)
 
 
 def check_result_size(n_numbers: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from interp_lib.inputs.checks import check_count, check_grid_size
+from interp_lib.inputs.checks import check_count, check_grid_size, listed
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import Kind, as_numbers, kind_of, levels_of, like
 
@@ -21,6 +21,7 @@ MAX_LEVELS = 1000
 NOWHERE = -1
 CENTRAL_RANGE = (0.05, 0.95)
 SPIKE_SHARE = 0.5
+OUTLIER_SHARE = 0.01
 HISTOGRAM_BINS = 40
 
 
@@ -115,7 +116,7 @@ class Distribution:
 
     def covering_points(self, count: int) -> np.ndarray:
         """At most `count` rising points over the bulk of the values."""
-        if len(self.values) <= count:
+        if len(self.values) <= 2:
             return self.values
         heaviest = self.weights.argmax()
         if self.weights[heaviest] > SPIKE_SHARE * self.weights.sum():
@@ -125,6 +126,9 @@ class Distribution:
 
     def _spread_points(self, count: int) -> np.ndarray:
         low, high = self.quantiles(CENTRAL_RANGE)
+        is_common = self.weights > OUTLIER_SHARE * (1 + 1e-9) * self.weights.sum()
+        if len(self.values) <= count:
+            return self.values[is_common | ((low <= self.values) & (self.values <= high))]
         if count < 2 or low == high:
             return np.unique(self.quantiles(np.linspace(0, 1, count + 2)[1:-1]))
         even = np.linspace(low, high, count)
@@ -146,6 +150,11 @@ def make_axes(
     options = {}
     if isinstance(grid, Mapping):
         options = {table.find(name): option for name, option in grid.items()}
+        if idle := [name for name in options if name not in names]:
+            raise ValueError(
+                f"grid has {listed(idle)}, but only {listed(names)} is varied. Leave it out, vary "
+                "it too, or hold it at one value with partial_dependence(..., fixed=)."
+            )
     elif is_list_like(grid):
         raise TypeError(
             f"grid must be a count or a mapping. For values, pass grid={{{names[0]!r}: values}}."
@@ -229,7 +238,8 @@ def _numeric_axis(table: Table, column: pd.Series, values: pd.Series | None, cou
         return Axis(column.name, kind, values, share, discrete=True)
     share[owners] = data.weight_between(edges) / total
     histogram = data.histogram(points[owners[0]], points[owners[-1]], total)
-    discrete = len(data.values) <= len(points) and bool(np.isin(data.values, points).all())
+    between = data.values[(points[owners[0]] <= data.values) & (data.values <= points[owners[-1]])]
+    discrete = 0 < len(between) <= len(points) and bool(np.isin(between, points).all())
     fingerprint = f"{len(data.values)} {data.values @ data.weights / total:.9g}"
     return Axis(column.name, kind, values, share, discrete, histogram, fingerprint)
 

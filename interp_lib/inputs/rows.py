@@ -35,18 +35,16 @@ def as_target(y: Any, table: Table) -> np.ndarray:
     return np.array(target.tolist()) if is_boxed else target
 
 
-def true_positions(classes: list[Any], y: np.ndarray, *, all_known: bool) -> np.ndarray:
-    """The positions of the true labels. A class that the model never saw can only be missed."""
+def true_positions(classes: list[Any], y: np.ndarray) -> np.ndarray:
+    """The position of each true label among the model's classes."""
     if y.ndim != 1:
         raise ValueError(f"y must be one column of class labels; got shape {y.shape}.")
     positions = find_levels(classes, y)
-    unknown = positions < 0
-    # Labels from another coding, such as 1 and 2 for 0 and 1, leave a class of the model unused.
-    is_recoded = unknown.any() and len(np.unique(positions[~unknown])) < len(classes)
-    if is_recoded or (all_known and unknown.any()):
+    if (unknown := positions < 0).any():
         raise ValueError(
             f"y has {listed(pd.unique(y[unknown]).tolist(), 5)}, but the model's classes are "
-            f"{listed(classes)}. Pass y with the labels that the model was fitted on."
+            f"{listed(classes)}. Pass y with the labels that the model was fitted on, or drop the "
+            "rows of a class that it never saw."
         )
     return positions
 
@@ -85,6 +83,14 @@ def _by_index(values: Any, index: pd.Index, argument: str) -> Any:
         return values
     if values.index.is_unique and index.is_unique:
         positions = values.index.get_indexer(index)
+        # A fresh index may be what is left of reset_index, or of wrapping an array.
+        is_fresh = any(each.equals(pd.RangeIndex(len(index))) for each in (index, values.index))
+        if positions.min() >= 0 and is_fresh:
+            raise ValueError(
+                f"X and {argument} have the same index in another order, and one of them counts "
+                f"0, 1, 2, so it could mean labels or positions. To match by label, pass "
+                f"{argument}.loc[X.index]; by position, {argument}.to_numpy()."
+            )
         if positions.min() >= 0:
             return values.iloc[positions]
     raise ValueError(

@@ -22,8 +22,8 @@ class Table(ABC):
     """Reads columns as pandas Series, and makes batches in the form that the model takes.
 
     `names` are all the user's columns. `features` are those that the model takes, in its order,
-    and `categorical` those that it treats as categories whatever their dtype.
-    Nothing here writes to the user's data, and every batch is a copy, since models may.
+    and `categorical` those that it treats as categories whatever their dtype, with any levels that
+    it recorded. Nothing here writes to the user's data: every batch is a copy, since models may.
     """
 
     def __init__(self, data: Any, names: Sequence[Hashable], index: pd.Index | None = None) -> None:
@@ -35,7 +35,7 @@ class Table(ABC):
         self.data = data
         self.names = list(names)
         self.features = list(names)
-        self.categorical: set[Hashable] = set()
+        self.categorical: dict[Hashable, list[Any]] = {}
         self.index = index
         self.weights: np.ndarray | None = None
         self.origin: tuple[Table, np.ndarray] | None = None  # of a part: the whole, and its rows

@@ -42,13 +42,14 @@ def as_numbers(column: pd.Series) -> np.ndarray:
 
 def levels_of(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Each row's level number (-1 if missing), and the levels that occur, in their order."""
-    try:
-        codes, levels = pd.factorize(column, sort=True)
+    try:  # pandas cannot list float16 values.
+        hashable = column.astype(np.float32) if column.dtype == np.float16 else column
+        codes, levels = pd.factorize(hashable, sort=True)
     except TypeError as error:
         raise TypeError(
             f"Column {column.name!r} must hold numbers, dates, text or categories: {error}"
         ) from error
-    return codes, pd.Series(levels, dtype=column.dtype, name=column.name)
+    return codes, pd.Series(levels, name=column.name, dtype=hashable.dtype).astype(column.dtype)
 
 
 def like(column: pd.Series, values: Any) -> pd.Series:

@@ -19,6 +19,7 @@ from interp_lib.linear.inference import (
     Logistic,
     LogLink,
     Optimum,
+    check_terms,
     maximise,
     standard_deviation,
 )
@@ -26,6 +27,7 @@ from interp_lib.linear.pipeline_terms import pipeline_terms
 from interp_lib.linear.terms import Equation
 from interp_lib.models.model import Model, Predictor
 from interp_lib.models.pipeline import trace_exactly
+from interp_lib.models.scikit_learn import power_of
 from interp_lib.models.tables import table_for
 from interp_lib.models.wrappers import base_names, parts
 
@@ -36,8 +38,10 @@ LOG_LINK = ("PoissonRegressor", "GammaRegressor", "TweedieRegressor")
 NO_PENALTY = 1e-6
 
 
-def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
-    parameters, table = _parameters(model.estimator), table_for(model, X)
+def read(model: Model, X: Any, y: Any, sample_weight: Any) -> tuple[Equation, Inference]:
+    parameters, table = _parameters(model.estimator), table_for(model, X, sample_weight)
+    is_joint = model.classes is not None and not _is_penalised(model.estimator)
+    check_terms(parameters.size if is_joint else len(parameters))
     try:
         columns = trace_exactly(model.given, table).columns
         terms, encoder, to_weights = pipeline_terms(columns, table)
@@ -57,7 +61,12 @@ def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
     _check_outputs(predictor, equation, values, table)
     free = None if getattr(model.estimator, "fit_intercept", True) else to_weights[:, 1:]
     observed = None if y is None else _observed(as_target(y, table), model, weights.shape[1])
-    return equation, _infer(model, equation, values, free, observed)
+    sizes = table.weights
+    if sizes is not None:
+        rows = sizes > 0
+        values, sizes = [value[rows] for value in values], sizes[rows]
+        observed = None if observed is None else observed[rows]
+    return equation, _infer(model, equation, values, free, observed, sizes)
 
 
 def _parameters(estimator: Any) -> np.ndarray:
@@ -99,7 +108,7 @@ def _observed(y: np.ndarray, model: Model, n_outputs: int) -> np.ndarray:
     """The outcomes as a matrix: numbers, or a mark for each class but the first."""
     if model.classes is None:
         return as_numeric_target(y, n_outputs)
-    positions = true_positions(model.classes, y, all_known=True)
+    positions = true_positions(model.classes, y)
     return (positions[:, None] == np.arange(1, len(model.classes))).astype(float)
 
 
@@ -109,6 +118,7 @@ def _infer(
     values: Sequence[np.ndarray],
     free: np.ndarray | None,
     observed: np.ndarray | None,
+    sizes: np.ndarray | None,
 ) -> Inference:
     """`free` spans the weights that a model without an intercept can take."""
     estimator = model.estimator
@@ -121,8 +131,8 @@ def _infer(
     n_rows = len(values[0])
     penalised = _is_penalised(estimator)
     too_wide = penalised and len(kept) > n_rows
-    design = None if too_wide else Design(values, None if free is None else free[kept])
-    spread = np.array([*map(standard_deviation, values)]) if design is None else design.spread
+    design = None if too_wide else Design(values, None if free is None else free[kept], sizes)
+    spread = design.spread if design else np.array([standard_deviation(v, sizes) for v in values])
     terms = [equation.terms[i] for i in shown]
     inference = Inference(terms, equation.weights[shown], spread[-len(shown) :], n_rows)
 
@@ -130,18 +140,12 @@ def _infer(
     if design is not None and len(kept) <= n_rows:
         why = "collinear_with_penalty" if penalised else "collinear"
         inference.discard(why, design.collinear[:, None])
-    if obstacle := "penalised" if penalised else _obstacle(model, observed):
+    if obstacle := "penalised" if penalised else _obstacle(model, observed, sizes):
         inference.withhold(obstacle, kind=model.name, plain=_plain_model(estimator))
     elif design is not None and observed is not None:
         outputs = _outputs(values, equation.weights[kept])
         _from_optimum(inference, design, model, outputs, observed)
     return inference
-
-
-def _power(estimator: Any) -> float:
-    """How the variance grows with the mean, in a generalised linear model."""
-    usual = {"PoissonRegressor": 1.0, "GammaRegressor": 2.0}.get(type(estimator).__name__, 0.0)
-    return getattr(estimator, "power", usual)
 
 
 def _is_penalised(estimator: Any) -> bool:
@@ -166,9 +170,9 @@ def _plain_model(estimator: Any) -> str:
     return f"{kind}(alpha=0)" if kind in LOG_LINK else "LinearRegression()"
 
 
-def _obstacle(model: Model, observed: np.ndarray | None) -> str | None:
+def _obstacle(model: Model, observed: np.ndarray | None, sizes: np.ndarray | None) -> str | None:
     """Why the textbook formulas do not hold for an unpenalised fit, as a message's key."""
-    other_loss = _power(model.estimator) and model.link != "exp"
+    other_loss = power_of(model.estimator) and model.link != "exp"
     if model.name not in (*LEAST_SQUARES, *LOG_LINK, "LogisticRegression") or other_loss:
         return "no_formula"
     if getattr(model.estimator, "class_weight", None) is not None:
@@ -178,7 +182,14 @@ def _obstacle(model: Model, observed: np.ndarray | None) -> str | None:
         return "selected"
     if observed is None:
         return "no_y"
-    return "not_counts" if _power(model.estimator) == 1 and (observed % 1).any() else None
+    if sizes is not None and model.classes is not None and np.ptp(sizes):
+        # Weights that follow from the class alone are class weights.
+        classes = observed @ np.arange(1, len(model.classes))
+        if not any(np.ptp(sizes[classes == each]) for each in np.unique(classes)):
+            return "class_weight"
+    counts = observed if sizes is None else observed * sizes[:, None]
+    is_rate = power_of(model.estimator) == 1 and not np.allclose(counts, counts.round(), 1e-6, 1e-6)
+    return "not_counts" if is_rate else None
 
 
 def _outputs(values: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
@@ -198,7 +209,7 @@ def _from_optimum(
     if model.classes is not None:
         optimum = maximise(design, Logistic(), outputs, y)
     elif model.link == "exp":
-        optimum = _log_link(design, _power(model.estimator), outputs, y)
+        optimum = _log_link(design, power_of(model.estimator), outputs, y)
     else:
         optimum = _least_squares(design, outputs, y)
         inference.degrees_of_freedom = spare_rows
@@ -209,25 +220,25 @@ def _from_optimum(
         inference.withhold("exact_fit")
         return
     distance = np.abs(shift[still_open] / se[still_open]).max(initial=0)
-    if not distance <= _allowance(inference, model.estimator):
+    if not distance <= _allowance(inference, model.estimator, design.total):
         inference.withhold("not_best", distance=distance)
     inference.accept(se)
 
 
-def _allowance(inference: Inference, estimator: Any) -> float:
+def _allowance(inference: Inference, estimator: Any, n_rows: float) -> float:
     """How many standard errors a weight may be from the optimum."""
     if np.isfinite(inference.degrees_of_freedom):
         return 0.02
     # Likelihood solvers stop at a small mean gradient, while the errors shrink with more rows.
-    outcomes = inference.n_rows * inference.weights.shape[1]
+    outcomes = n_rows * inference.weights.shape[1]
     return float(np.clip(5 * estimator.tol * np.sqrt(outcomes), 0.1, 0.5))
 
 
 def _least_squares(design: Design, outputs: np.ndarray, y: np.ndarray) -> Optimum:
     step = design.coordinates(y - outputs)
-    squares = ((y - outputs - design.outputs(step)) ** 2).sum(axis=0)
+    squares = design.weighted((y - outputs - design.outputs(step)) ** 2).sum(axis=0)
     noise = np.sqrt(squares / (design.n_rows - design.rank))
-    noise[noise <= 1e-13 * np.abs(y).max(axis=0)] = 0
+    noise[noise <= 1e-13 * np.abs(y).max(axis=0) * np.sqrt(design.total / design.n_rows)] = 0
     se = np.outer(np.linalg.norm(design.to_weights, axis=1), noise)
     return Optimum(design.to_weights @ step, se, np.zeros(se.shape, dtype=bool))
 
@@ -237,5 +248,7 @@ def _log_link(design: Design, power: float, outputs: np.ndarray, y: np.ndarray) 
     if power == 1:
         return optimum
     mean = np.exp(outputs)
-    dispersion = ((y - mean) ** 2 / mean**power).sum() / (design.n_rows - design.rank)
+    dispersion = design.weighted((y - mean) ** 2 / mean**power).sum() / (
+        design.n_rows - design.rank
+    )
     return replace(optimum, se=optimum.se * np.sqrt(dispersion))

@@ -12,7 +12,15 @@ from interp_lib.inputs.rows import as_target
 from interp_lib.inputs.table import ArrayTable, Table
 from interp_lib.inputs.values import as_array, cast
 from interp_lib.linear.formula import formula_terms
-from interp_lib.linear.inference import Design, Family, Inference, Logistic, LogLink, maximise
+from interp_lib.linear.inference import (
+    Design,
+    Family,
+    Inference,
+    Logistic,
+    LogLink,
+    check_terms,
+    maximise,
+)
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
 from interp_lib.messages import messages
 from interp_lib.models.model import Model, Predictor
@@ -38,10 +46,13 @@ class ColumnEncoder(Encoder):
         ]
 
 
-def read(model: Model, X: Any, y: Any) -> tuple[Equation, Inference]:
+def read(model: Model, X: Any, y: Any, sample_weight: Any) -> tuple[Equation, Inference]:
     results, fitted = model.estimator, model.estimator.model
     if (kind := type(fitted).__name__) not in SUPPORTED:
         raise TypeError(f"linear_summary reads statsmodels' {listed(SUPPORTED, 20)}; got {kind}.")
+    if sample_weight is not None:
+        raise ValueError("A statsmodels fit brings its own weights. Leave sample_weight out.")
+    check_terms(np.size(results.params))
     table = table_for(model, X)
     if y is not None:
         as_target(y, table)

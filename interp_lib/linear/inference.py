@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from interp_lib.inputs.checks import listed
+from interp_lib.inputs.checks import check_limit, listed
 from interp_lib.linear.terms import Term
 from interp_lib.messages import messages
 
@@ -17,6 +17,13 @@ COLLINEAR = 1e-7
 # A direction whose curvature is below this is one along which the fit improves without end.
 FLAT = 1e-9
 MOST_STEPS = 60
+# The work grows with the cube of this, in calls that Ctrl-C cannot stop.
+MOST_WEIGHTS = 2000
+
+
+def check_terms(count: int) -> None:
+    remedy = "Refit without any identifier column, merge rare levels, or read the model's coef_"
+    check_limit("linear_summary", count, MOST_WEIGHTS, "weights", remedy)
 
 
 class Design:
@@ -24,13 +31,19 @@ class Design:
 
     `values` holds an array for each term, the first being all ones. The weights that the model
     can take are the span of the columns of `free`; without it, any. Coordinates `a` stand for
-    the outputs `block @ a`, and for the weights `to_weights @ a`.
+    the outputs `block @ a`, and for the weights `to_weights @ a`. `sizes` are the sample weights.
     """
 
-    def __init__(self, values: Sequence[np.ndarray], free: np.ndarray | None = None) -> None:
+    def __init__(
+        self,
+        values: Sequence[np.ndarray],
+        free: np.ndarray | None = None,
+        sizes: np.ndarray | None = None,
+    ) -> None:
         self.values, self.n_rows = values, len(values[0])
-        self.mean = np.array([0.0, *(value.mean() for value in values[1:])])
-        self.spread = np.array([standard_deviation(value) for value in values])
+        self.sizes, self.total = sizes, self.n_rows if sizes is None else sizes.sum()
+        self.mean = np.array([0.0, *(np.average(value, weights=sizes) for value in values[1:])])
+        self.spread = np.array([standard_deviation(value, sizes) for value in values])
         self.scale = np.where(self.spread > 0, self.spread, np.abs(self.mean))
         self.scale[self.scale == 0] = 1
 
@@ -39,9 +52,9 @@ class Design:
         restore = np.diag(1 / self.scale)
         restore[0, 1:] = -self.mean[1:] / self.scale[1:]
         span = np.eye(len(values)) if free is None else _span(standardise @ free)
-        _, sizes, directions = np.linalg.svd(self._triangle() @ span)
-        self.rank = int((sizes > COLLINEAR * np.sqrt(self.n_rows)).sum())
-        self._whiten = span @ directions[: self.rank].T / sizes[: self.rank]
+        _, lengths, directions = np.linalg.svd(self._triangle() @ span)
+        self.rank = int((lengths > COLLINEAR * np.sqrt(self.total)).sum())
+        self._whiten = span @ directions[: self.rank].T / lengths[: self.rank]
         self.to_weights = restore @ self._whiten
         self.collinear = moves_with(restore @ span, directions[self.rank :].T)
 
@@ -49,12 +62,19 @@ class Design:
         """The basis, for a few rows at a time."""
         return ((rows, block @ self._whiten) for rows, block in self._standardised())
 
+    def weighted(
+        self, numbers: np.ndarray, rows: slice = slice(None), power: float = 1
+    ) -> np.ndarray:
+        """Numbers for these rows, each times its row's sample weight."""
+        return numbers if self.sizes is None else (numbers.T * self.sizes[rows] ** power).T
+
     def outputs(self, coordinates: np.ndarray) -> np.ndarray:
         weights = self._whiten @ coordinates
         return np.concatenate([block @ weights for _, block in self._standardised()])
 
     def coordinates(self, outputs: np.ndarray) -> np.ndarray:
         """Least squares: the coordinates whose outputs are closest to these."""
+        outputs = self.weighted(outputs)
         return self._whiten.T @ sum(block.T @ outputs[rows] for rows, block in self._standardised())
 
     def _standardised(self) -> Iterator[tuple[slice, np.ndarray]]:
@@ -68,20 +88,23 @@ class Design:
 
     def _triangle(self) -> np.ndarray:
         """A small matrix with the same inner products as the standardised terms."""
-        products = sum(block.T @ block for _, block in self._standardised())
+        products = sum(block.T @ self.weighted(block, rows) for rows, block in self._standardised())
         sizes, directions = np.linalg.eigh(products)
-        if sizes[0] > 1e-6 * self.n_rows:
+        if sizes[0] > 1e-6 * self.total:
             return (directions * np.sqrt(sizes)).T
         # Inner products lose half the digits, too many to tell near from exact collinearity.
         triangle = np.empty((0, len(self.values)))
-        for _, block in self._standardised():
-            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
+        for rows, block in self._standardised():
+            stacked = np.vstack([triangle, self.weighted(block, rows, 0.5)])
+            triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
         return triangle
 
 
-def standard_deviation(values: np.ndarray) -> float:
+def standard_deviation(values: np.ndarray, sizes: np.ndarray | None) -> float:
     """Exactly 0 for a constant, which rounding would not give."""
-    return 0.0 if values.min() == values.max() else float(values.std())
+    if values.min() == values.max():
+        return 0.0
+    return float(values.std() if sizes is None else np.cov(values, aweights=sizes, ddof=0) ** 0.5)
 
 
 def moves_with(combinations: np.ndarray, directions: np.ndarray) -> np.ndarray:
@@ -99,8 +122,8 @@ def _span(matrix: np.ndarray) -> np.ndarray:
 class Logistic:
     """Outputs are log-odds against a reference class; `y` marks each of the other classes."""
 
-    def loss(self, outputs: np.ndarray, y: np.ndarray) -> float:
-        return float((_log_total(outputs) - (y * outputs).sum(axis=1, keepdims=True)).sum())
+    def loss(self, outputs: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return _log_total(outputs) - (y * outputs).sum(axis=1, keepdims=True)
 
     def slopes(self, outputs: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each row, the score of its outputs, and their curvature as a matrix."""
@@ -114,11 +137,11 @@ class LogLink:
 
     power: float
 
-    def loss(self, outputs: np.ndarray, y: np.ndarray) -> float:
+    def loss(self, outputs: np.ndarray, y: np.ndarray) -> np.ndarray:
         def integral(exponent: float) -> np.ndarray:
             return np.exp(exponent * outputs) / exponent if exponent else outputs
 
-        return float((integral(2 - self.power) - y * integral(1 - self.power)).sum())
+        return integral(2 - self.power) - y * integral(1 - self.power)
 
     def slopes(self, outputs: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mean = np.exp(outputs)
@@ -163,7 +186,7 @@ def _from_scratch(
         if gain < FLAT / 10:
             break
         change = design.outputs(step)
-        length = _step_length(family, outputs, change, y)
+        length = _step_length(design, family, outputs, change, y)
         best, outputs = best + length * step, outputs + length * change
     return best, covariance, flat
 
@@ -175,7 +198,8 @@ def _newton_step(
     count, rank = y.shape[1], design.rank
     score, curvature = np.zeros((count, rank)), np.zeros((count, rank, count, rank))
     for rows, block in design.blocks():
-        residuals, weights = family.slopes(outputs[rows], y[rows])
+        slopes = family.slopes(outputs[rows], y[rows])
+        residuals, weights = (design.weighted(each, rows) for each in slopes)
         score += residuals.T @ block
         for j, k in combinations_with_replacement(range(count), 2):
             curvature[k, :, j] += block.T @ (block * weights[:, j, k, None])
@@ -186,16 +210,22 @@ def _newton_step(
     return step.reshape(count, rank).T, step @ score.ravel(), inverse, directions[:, ~curved]
 
 
-def _step_length(family: Family, outputs: np.ndarray, change: np.ndarray, y: np.ndarray) -> float:
+def _step_length(
+    design: Design, family: Family, outputs: np.ndarray, change: np.ndarray, y: np.ndarray
+) -> float:
     """Shorter if the full step overshoots; longer if it falls short, as under separation."""
-    before = family.loss(outputs, y)
+
+    def loss(length: float) -> float:
+        return design.weighted(family.loss(outputs + length * change, y)).sum()
+
+    before = loss(0)
     rounding = 1e-12 * abs(before)
-    length, after = 1.0, family.loss(outputs + change, y)
+    length, after = 1.0, loss(1)
     while not after <= before + rounding and length > 1e-9:
         length /= 2
-        after = family.loss(outputs + length * change, y)
+        after = loss(length)
     while 1 <= length < 4:
-        further = family.loss(outputs + 2 * length * change, y)
+        further = loss(2 * length)
         if not further < after - rounding:
             break
         length, after = 2 * length, further

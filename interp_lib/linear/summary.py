@@ -20,7 +20,9 @@ from interp_lib.result import OutputScale, Result
 CONFIDENCE = 0.95
 
 
-def linear_summary(model: Any, X: Any, y: Any = None) -> "LinearSummary":
+def linear_summary(
+    model: Any, X: Any, y: Any = None, *, sample_weight: Any = None
+) -> "LinearSummary":
     """The weights of a linear or logistic model, in the units of X, with their uncertainty.
 
     output = intercept + sum of weight x value; statistic = weight / se; odds ratio = exp(weight).
@@ -40,6 +42,10 @@ def linear_summary(model: Any, X: Any, y: Any = None) -> "LinearSummary":
         The rows that the model was fitted on.
     y
         Their outcomes. A scikit-learn model needs them for standard errors.
+    sample_weight
+        The weights that a scikit-learn model was fitted with. A row is taken for the mean of that
+        many observations, as a rate is over its exposure. That is statsmodels' `WLS`, or its `GLM`
+        with `var_weights`. For survey weights, use its robust errors instead.
 
     Returns
     -------
@@ -62,7 +68,7 @@ def linear_summary(model: Any, X: Any, y: Any = None) -> "LinearSummary":
     """
     read = as_model(model)
     reader = import_module(f"interp_lib.linear.{read.linear_reader}")
-    equation, inference = reader.read(read, X, y)
+    equation, inference = reader.read(read, X, y, sample_weight)
     return LinearSummary(
         _table(equation, inference),
         tuple(inference.notes),

@@ -38,7 +38,9 @@ def as_model(model: Any) -> Model:
             "model must be a fitted model with a predict method, or a function of a table; "
             f"got {type(final).__name__}."
         )
-    scoring = wrapper_scoring(model, found.scoring)
+    # Accuracy is blind to most changes in the probability of a rare class.
+    is_blind = found.scoring == "accuracy" and found.classes and found.predict
+    scoring = wrapper_scoring(model, "neg_brier_score" if is_blind else found.scoring)
     is_foreign = found.runs_user_code or any(map(is_user_code, wrappers.all_estimators(model)))
     return replace(found, given=model, steps=steps, scoring=scoring, runs_user_code=is_foreign)
 

@@ -36,10 +36,10 @@ def check_bagged(model: Model, instead: str) -> None:
 
 
 def out_of_bag_scoring(model: Model, y: np.ndarray) -> Any:
-    """The forest's own `oob_score`. How it rates the truth itself tells a loss from a score."""
+    """The default, or the forest's own `oob_score`. How that rates y tells a loss from a score."""
     metric = model.estimator.oob_score
     if not callable(metric):
-        return "r2" if model.classes is None else "accuracy"
+        return "r2" if model.classes is None else "neg_brier_score"
 
     def rate(*pair: np.ndarray) -> float:  # The forest hands it each class's position.
         return metric(*(find_levels(model.classes, v) if model.classes else v for v in pair))
@@ -132,7 +132,7 @@ def _as_leaf_targets(model: Model, y: np.ndarray) -> np.ndarray:
     """The columns whose means a leaf stores: the outputs, or an indicator of each class."""
     if model.classes is None:
         return y.astype(float).reshape(len(y), -1)
-    positions = true_positions(model.classes, y, all_known=True)
+    positions = true_positions(model.classes, y)
     return positions[:, None] == np.arange(len(model.classes))
 
 

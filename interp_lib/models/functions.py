@@ -15,17 +15,18 @@ MOST_CLASSES = 10
 
 
 def default_scoring(model: Model, table: Table, y: np.ndarray) -> str:
-    """Accuracy if it returns labels or probabilities of the classes in y, and otherwise R²."""
+    """Brier for probabilities of the classes in y, accuracy for their labels, and otherwise R²."""
     if y.ndim > 1:
         return "r2"
     answer, classes = _sample_answer(model, table)[1], np.unique(y)
-    if y.dtype.kind not in "iuf" or answer.dtype.kind not in "iuf" or answer.shape[1] > 1:
+    if answer.dtype.kind not in "iuf":
         return "accuracy"
-    gives_probability = (
-        len(classes) == 2 and not (classes % 1).any() and answer.min() >= 0 and answer.max() <= 1
-    )
+    has_classes = y.dtype.kind not in "iuf" or answer.shape[1] > 1
+    is_binary = len(classes) == 2 and (has_classes or not (classes % 1).any())
+    if (has_classes or is_binary) and answer.min() >= 0 and answer.max() <= 1:
+        return "neg_brier_score" if answer.dtype.kind == "f" else "accuracy"
     gives_labels = len(classes) <= MOST_CLASSES and np.isin(answer, classes).all()
-    return "accuracy" if gives_probability or (gives_labels and y.dtype.kind != "f") else "r2"
+    return "accuracy" if has_classes or (gives_labels and y.dtype.kind != "f") else "r2"
 
 
 def as_classifier(model: Model, table: Table, y: np.ndarray, methods: tuple[str, ...]) -> Model:
@@ -37,6 +38,7 @@ def as_classifier(model: Model, table: Table, y: np.ndarray, methods: tuple[str,
     # A tree's probabilities can be all 0 or 1 in a sample, and those are read rightly either way.
     are_labels = known.all() and set(classes) != {0, 1} if is_float else known.any()
     if methods == ("predict",) and answer.shape[1] == 1 and are_labels:
+        _check_spellings(classes)
         return replace(model, classes=classes, predict=None, labels=model.predict)
     is_number = answer.dtype.kind in "iufb" and max(answer.shape[1], 2) == len(classes)
     is_probability = is_number and answer.min() >= 0 and answer.max() <= 1
@@ -50,6 +52,13 @@ def as_classifier(model: Model, table: Table, y: np.ndarray, methods: tuple[str,
         _check_order(classes, answer, find_levels(classes, y[rows]))
     scale = "probability" if is_probability else model.scale
     return replace(model, classes=classes, scale=scale, margin=None)
+
+
+def _check_spellings(labels: list[Any]) -> None:
+    """A function lists no classes, but it will not give both "yes" and "YES"."""
+    spellings = [str(label).strip().casefold() for label in labels]
+    if twins := [a for a, b in zip(labels, spellings, strict=True) if spellings.count(b) > 1]:
+        raise ValueError(f"y has {listed(twins)}. Spell each label as the model does.")
 
 
 def _sample_answer(model: Model, table: Table) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """LightGBM, as a scikit-learn estimator or a bare booster."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,6 +37,7 @@ def read(estimator: Any) -> Model:
         link_scale=float(options.get("sigmoid", 1)),
         precision=np.float64,
         tree_reader="lightgbm",
+        has_steps=not booster_of(estimator).params.get("linear_tree"),
     )
     if model.classes is not None and scale != "probability":
         why = f"has the objective {name!r}, which gives no probabilities"
@@ -58,7 +60,16 @@ def inputs(part: Any) -> Inputs:
     declared = booster_of(part).params.get("categorical_column", ())
     categories = [at for at, info in enumerate(infos) if info[0] not in "[n" or at in declared]
     is_made_up = names == [f"Column_{at}" for at in range(len(names))]
-    return Inputs(names, len(names), categories, takes_text=False, has_placeholders=is_made_up)
+    recorded = booster_of(part).pandas_categorical or ()
+    if not recorded:
+        levels = {at: [*map(int, re.findall(r"(?<!-)\b\d+", infos[at]))] for at in categories}
+    elif len(recorded) == len(categories):
+        levels = dict(zip(categories, recorded, strict=True))
+    else:  # Nothing says which list is for which column.
+        levels = dict.fromkeys(categories, [level for each in recorded for level in each])
+    return Inputs(
+        names, len(names), categories, levels, takes_text=False, has_placeholders=is_made_up
+    )
 
 
 def refit_settings(part: Any) -> dict[str, Any]:

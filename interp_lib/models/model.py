@@ -1,7 +1,7 @@
 """What a model is, and what its outputs mean. Every method learns that here and nowhere else."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
@@ -29,6 +29,7 @@ class Inputs(NamedTuple):
     names: list[str] | None = None
     width: int | None = None  # None for a formula, which can only go by name
     categories: Sequence[Any] = ()  # positions or names that it treats as categories
+    levels: Mapping[Any, Sequence[Any]] = {}  # of those, where it records them
     numbers: Sequence[int] = ()  # positions where it would take a category's codes for numbers
     takes_text: bool = True  # if not, levels must come in a category column
     unread: Sequence[str] = ()  # names that may be left out of a table
@@ -62,6 +63,7 @@ class Model:
     needs_offset: bool = False  # its outputs lack a term that y has
     precision: type | None = None  # the float type that it computes in, if known
     tree_reader: str | None = None  # a module in trees/readers
+    has_steps: bool = False  # whether its output only ever jumps, as that of plain trees does
     linear_reader: str = "from_sklearn"  # a module in linear
     runs_user_code: bool = False  # so it may read the index, other rows or unrecorded columns
     given: Any = None  # as the user passed it
@@ -156,12 +158,31 @@ class Predictor:
             raise ValueError(f"This {model.name} {why}. {remedy}{PASS_A_FUNCTION[1:]}.")
         if response == "raw" and model.scale == "probability":
             return cls(model, model.predict, "log-odds", position, from_probability=True)
+        if response == "raw" and model.link != "identity":
+            raise ValueError(
+                f'This {model.name} has no known margin, so response="raw" would do nothing. '
+                "Leave it out, or pass a function that returns the scale you want."
+            )
         return cls(model, model.predict, model.scale, position)
 
     @classmethod
     def of_sum(cls, model: Model, target: Any = None) -> "Predictor":
         """The outputs that a model's trees or terms add up to: its margin, if it has one."""
         return cls.of(model, target, "raw" if model.margin else "probability")
+
+    @classmethod
+    def of_log_probabilities(cls, model: Model, target: Any = None) -> "Predictor":
+        """A margin for a classifier that has none, taken to end in a logistic or a softmax."""
+        every = cls.of(model, ALL_CLASSES)
+
+        def margin(batch: Any) -> np.ndarray:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                logs = np.log(every.select(as_matrix(every.call(batch), len(batch))))
+                is_binary = logs.shape[1] == 2
+                return logs - (logs[:, ::-1] if is_binary else logs.mean(axis=1, keepdims=True))
+
+        link: Link = "logistic" if every.n_outputs == 2 else "softmax"
+        return cls.of(replace(model, margin=margin, link=link), target, "raw")
 
     @property
     def n_outputs(self) -> int:

@@ -39,7 +39,8 @@ class Traced:
     names: Sequence[str] | None = None  # of `columns`, where only this can tell
     is_stale: bool = False  # `columns` went into a step that does not say what comes out
     sample: Callable[[], Any] | None = None  # makes some real rows, as they are at this point
-    categorical: set[int] = field(default_factory=set)  # sources that some step took as categories
+    # The sources that some step took as categories, with the levels that it recorded.
+    categorical: dict[int, list[Any]] = field(default_factory=dict)
 
     @property
     def has_sources(self) -> bool:
@@ -148,7 +149,8 @@ def _as_received(step: Any, traced: Traced, table: Table | None) -> Traced:
     places |= {name: at for at, name in enumerate(inputs.names or traced.names or ())}
     for key in inputs.categories:
         if table is not None and key in places:
-            traced.categorical.update(_coded_sources(traced, places[key], table))
+            for source in _coded_sources(traced, places[key], table):
+                traced.categorical.setdefault(source, []).extend(inputs.levels.get(key, ()))
     if traced.frame is not None:
         return traced
     if not traced.sparse and names is not None:

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Hashable, Iterator
 from copy import deepcopy
+from inspect import signature
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from interp_lib.inputs.table import Table
 from interp_lib.models import wrappers
-from interp_lib.models.adapters import adapter_of, wrapper_scoring
-from interp_lib.models.scikit_learn import own_scoring, task_of
+from interp_lib.models.adapters import adapter_of
+from interp_lib.models.scikit_learn import task_of
 from interp_lib.models.wrappers import class_name, library_of, unwrap
 
 # Settings that point at columns, by name or by position.
@@ -67,13 +69,20 @@ def is_classifier(model: Any) -> bool:
     return task_of(final) == "classifier" if task_of(final) else hasattr(final, "predict_proba")
 
 
-def default_scoring(model: Any) -> Any:
-    """What `score` computes, for a model that need not be fitted."""
-    usual = "accuracy" if is_classifier(model) else "r2"
-    final = unwrap(model)[1]
-    is_search = class_name(final) in wrappers.SEARCHES
-    inner = default_scoring(final.estimator) if is_search else own_scoring(final)
-    return wrapper_scoring(model, inner) or usual
+def weights_argument(model: Any) -> str:
+    """The name under which `fit` hands weights on to the last estimator."""
+    if get_config()["enable_metadata_routing"]:
+        return "sample_weight"
+    if hasattr(model, "steps"):
+        return f"{model.steps[-1][0]}__{weights_argument(model.steps[-1][1])}"
+    if class_name(model) in (*wrappers.SEARCHES, "TransformedTargetRegressor"):
+        return weights_argument(getattr(model, "estimator", getattr(model, "regressor", None)))
+    if model is not None and not re.search(r"sample_weight|\*\*", str(signature(model.fit))):
+        raise ValueError(
+            f"{type(model).__name__} cannot be fitted with weights. Leave sample_weight out, or "
+            "call permutation_importance, which needs no refit."
+        )
+    return "sample_weight"
 
 
 def variant(template: Any, table: Table, dropped: list[Hashable]) -> tuple[Any, Any]:

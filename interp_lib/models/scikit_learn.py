@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import RegressorMixin
+from sklearn.metrics import d2_tweedie_score, make_scorer
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -44,10 +45,13 @@ def read(estimator: Any) -> Model:
     link = _link(model, bases, reader)
     if link == "exp":
         model = replace(model, margin=partial(then, estimator.predict, np.log))
+    if class_name(estimator) == "TransformedTargetRegressor":
+        model = replace(model, margin=estimator.regressor_.predict)
     if reader is not None:
         # At even odds, GradientBoosting alone says the second class.
         cutoff = 0.5 - 1e-11 * ("BaseGradientBoosting" in bases)
         model = replace(model, tree_reader=reader, cutoff=cutoff, precision=np.float64)
+        model = replace(model, has_steps=True)
     scale = 2.0 if link == "logistic" and getattr(estimator, "loss", "") == "exponential" else 1.0
     return replace(model, link=link, link_scale=scale)
 
@@ -63,7 +67,15 @@ def inputs(part: Any) -> Inputs:
     # Some third-party steps make a frame of an array, and record the names that they gave it.
     made_up = [[f"{prefix}{at}" for at in range(count or 0)] for prefix in ("", "x")]
     is_made_up = class_name(part) is None and names in made_up
-    return Inputs(names, count, _categories(part), unread=unread, has_placeholders=is_made_up)
+    categories = _categories(part)
+    return Inputs(
+        names,
+        count,
+        categories,
+        _levels(part, categories),
+        unread=unread,
+        has_placeholders=is_made_up,
+    )
 
 
 def refit_settings(part: Any) -> dict[str, Any]:
@@ -84,13 +96,27 @@ def own_scoring(estimator: Any) -> Any:
     if not hasattr(estimator, "score"):
         return None
     method = getattr(type(estimator), "score", None)
-    module = getattr(method, "__module__", "")
+    module, task = getattr(method, "__module__", ""), task_of(estimator)
     if module == "catboost.core" and "MultiRMSE" in str(estimator.get_params()):
         return model_score  # It pools the outputs, where R² is usually their mean.
     # An inherited score may pass over a predict that replaces the library's own.
     if module == "catboost.core" or (module.startswith("sklearn") and has_own_predict(estimator)):
-        return "accuracy" if task_of(estimator) == "classifier" else "r2"
-    return {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}.get(method, model_score)
+        return "accuracy" if task == "classifier" else "r2"
+    if module.startswith("sklearn.linear_model._glm"):
+        return make_scorer(d2_tweedie_score, power=power_of(estimator))
+    is_search = "LogisticRegressionCV" in base_names(estimator)
+    is_search = is_search and estimator.scoring not in (None, "warn")
+    if module.startswith("sklearn") and task == "classifier" and not is_search:
+        return "accuracy"
+    return "r2" if method is RegressorMixin.score else model_score
+
+
+def power_of(estimator: Any) -> float:
+    """How the variance grows with the mean, in a generalised linear model."""
+    bases = base_names(estimator)
+    return getattr(
+        estimator, "power", ("PoissonRegressor" in bases) + 2 * ("GammaRegressor" in bases)
+    )
 
 
 def model_score(model: Any, X: Any, y: Any, **weights: Any) -> float:
@@ -154,7 +180,8 @@ def _link(model: Model, bases: list[str], reader: str | None) -> Link | None:
             return "logistic" if is_binary else "softmax"
     elif _has_log_link(estimator, bases):
         return "exp"
-    return "identity" if reader else model.link
+    is_linear = model.classes is None and {"LinearModel", "TweedieRegressor"} & set(bases)
+    return "identity" if reader or is_linear else model.link
 
 
 def _has_log_link(estimator: Any, bases: list[str]) -> bool:
@@ -180,3 +207,9 @@ def _categories(part: Any) -> list[Any]:
     each |= getattr(part, "transformers_", {})
     keys = list(getattr(part, "_main_key", ()))
     return keys + [name for name in each if inputs(each[name]).categories]
+
+
+def _levels(part: Any, categories: list[Any]) -> dict[Any, Any]:
+    inner = getattr(getattr(part, "_preprocessor", None), "named_transformers_", {})
+    recorded = getattr(inner.get("encoder", part), "categories_", ())
+    return dict(zip(categories, recorded, strict=False))

@@ -1,5 +1,6 @@
 """Give a model the user's table as its owner would: the same columns, order, dtypes and index."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -9,7 +10,15 @@ from pandas.api.types import infer_dtype
 
 from interp_lib.inputs.checks import listed
 from interp_lib.inputs.rows import as_weights
-from interp_lib.inputs.table import ArrayTable, PandasTable, Table, as_table, by_recorded_name
+from interp_lib.inputs.table import (
+    ArrayTable,
+    Columns,
+    PandasTable,
+    Table,
+    as_table,
+    by_recorded_name,
+)
+from interp_lib.inputs.values import like
 from interp_lib.models.adapters import adapter_of, as_model, first_step, inputs_of, owner_of
 from interp_lib.models.model import Inputs, Model, Predictor, Response
 from interp_lib.models.pipeline import SCALERS, trace
@@ -29,8 +38,37 @@ def prepare(
     predictor = Predictor.of(as_model(model), target, response)
     table, owner = table_for(predictor.model, X, sample_weight), owner_of(model)
     if any(adapter_of(part).inputs(part).categories for part in parts(owner)):
-        table.categorical = {table.features[at] for at in trace(owner, table).categorical}
+        found = trace(owner, table).categorical
+        table.categorical = {table.features[at]: levels for at, levels in found.items()}
     return predictor, table
+
+
+def check_levels(predictor: Predictor, table: Table, values: Columns) -> None:
+    """Refuse a level that X lacks, unless the model records it or tells it from a made-up one."""
+    for name in (name for name in values if table.kind(name) == "category"):
+        column = table.column(name)
+        own = getattr(column.dtype, "categories", column.dropna().unique())
+        known = dict.fromkeys([*own.tolist(), *table.categorical.get(name, ())])
+        for level in values[name].dropna().tolist():
+            if level in known or isinstance(level, bool):
+                continue
+            made_up = "?unknown?" if isinstance(level, str) else 32_749
+            answer = _answer_at(predictor, table, name, level)
+            if answer is None or np.array_equal(
+                answer, _answer_at(predictor, table, name, made_up)
+            ):
+                raise ValueError(
+                    f"Neither X nor the model knows the level {level!r} of {name!r}. They have "
+                    f"{listed(list(known))}. If you do mean it, make the column a pandas category "
+                    "that lists it."
+                )
+
+
+def _answer_at(predictor: Predictor, table: Table, name: Hashable, level: Any) -> Any:
+    with suppress(Exception):
+        values = like(table.column(name), [level]).repeat(table.n_rows)
+        return predictor.outputs(table.native(None, {name: values}))
+    return None
 
 
 def table_for(model: Model, X: Any, sample_weight: Any = None, *, to_refit: bool = False) -> Table:

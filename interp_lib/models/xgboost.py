@@ -45,6 +45,7 @@ def read(estimator: Any) -> Model:
     if name == "reg:expectileerror" and n_targets > 1:
         link = None
     model = replace(model, margin=margin, link=link, precision=np.float32, tree_reader="xgboost")
+    model = replace(model, has_steps=learner["gradient_booster"]["name"] != "gblinear")
     is_binary = name.startswith("binary:") and not is_wrapper
     if model.classes is None and not n_classes and not (is_binary and n_targets == 1):
         # A survival time is censored, so R² would score it against the wrong numbers.
@@ -64,7 +65,7 @@ def inputs(part: Any) -> Inputs:
     kinds = np.array(booster.feature_types or [], dtype=str)
     categories, numbers = (np.flatnonzero(mask).tolist() for mask in (kinds == "c", kinds != "c"))
     return Inputs(
-        booster.feature_names, booster.num_features(), categories, numbers, takes_text=False
+        booster.feature_names, booster.num_features(), categories, numbers=numbers, takes_text=False
     )
 
 

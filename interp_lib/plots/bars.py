@@ -15,7 +15,9 @@ class Bars(NamedTuple):
     name: str
     quantity: str
     lengths: pd.Series  # by feature
-    whiskers: pd.Series | None
+    whiskers: pd.DataFrame | None  # their two ends
+    meaning: str  # of the whiskers
+    warning: str
 
 
 def draw_importances(series: list[Bars], ax: Any, top: int) -> Any:
@@ -29,12 +31,12 @@ def draw_importances(series: list[Bars], ax: Any, top: int) -> Any:
     lines = np.convolve([label.count("\n") + 1 for label in labels], [0.5, 0.5]).max()
     row_height, colours = 0.14 + 0.15 * max(lines, 1), style.colours(len(series))
     if len({bars.quantity for bars in series}) == 1:
-        height = max(2.0, 1.0 + max(row_height, 0.1 + 0.16 * len(series)) * len(shown))
+        height = max(2.2, 1.2 + max(row_height, 0.1 + 0.16 * len(series)) * len(shown))
         drawn = first = style.axes(ax, size=(6.4, height), grid="x")
         title = f"{series[0].name} importance" if len(series) == 1 else None
         _draw_panel(first, series, shown, colours, title, 60)
     else:
-        size = (3.3, max(1.8, 0.9 + row_height * len(shown)))
+        size = (3.3, max(2.1, 1.2 + row_height * len(shown)))
         drawn = style.panels(len(series), ax, columns=len(series), size=size, grid="x")
         first = drawn[0]
         for panel, bars, colour in zip(drawn, series, colours, strict=True):
@@ -74,15 +76,23 @@ def _draw_panel(
     thickness, handles = (0.66 if len(series) == 1 else 0.78) / len(series), []
     for place, (bars, colour) in enumerate(zip(series, colours, strict=True)):
         rows = np.arange(len(shown)) + thickness * (place - (len(series) - 1) / 2)
-        whiskers = None if bars.whiskers is None else bars.whiskers.reindex(shown).to_numpy()
         look = {"color": colour, "error_kw": {"ecolor": style.INK, "elinewidth": 1}}
         lengths = bars.lengths.reindex(shown).to_numpy()
+        whiskers = None
+        if bars.whiskers is not None:
+            whiskers = np.abs(bars.whiskers.reindex(shown).to_numpy().T - lengths)
         handles.append(ax.barh(rows, lengths, thickness, xerr=whiskers, **look))
     quantity = series[0].quantity[0].upper() + series[0].quantity[1:]
     text.label(ax, x=text.wrap(quantity, width), title=title and text.wrap(title, width))
     text.name_rows(ax, [""] * len(shown))
     ax.axvline(0, color=style.MUTED, linewidth=0.8)
     ax.xaxis.set_major_locator(MaxNLocator(width // 12 + 2, steps=[1, 2, 5, 10]))
+    meanings = {bars.meaning: bars.name for bars in series if bars.meaning}
+    owners = [f" of {text.shorten(name, 24)}" * (len(meanings) > 1) for name in meanings.values()]
+    notes = [f"Whiskers{of}: {meaning}" for of, meaning in zip(owners, meanings, strict=True)]
+    text.footnote(ax, [text.wrap(note, width + 12) for note in notes])
+    warnings = [text.wrap(bars.warning, width + 12, 4) for bars in series if bars.warning]
+    text.footnote(ax, warnings, colour=style.RED)
     if len(series) > 1:
         # Above the bars, where it can cover none of them.
         corner = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2}

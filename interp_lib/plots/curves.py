@@ -16,7 +16,7 @@ from interp_lib.plots.text import tick_name
 
 MOST_STEPS = 15
 MOST_IN_LEGEND = 16
-FADED = 0.25
+FADED = 0.6
 STRIP_POINTS = 22
 TALLEST, SHORTEST = 17, 1.2
 
@@ -33,6 +33,7 @@ class Curve:
     supported: np.ndarray | None = None  # where it is not faded
     cloud: np.ndarray | None = None  # single rows' curves, behind it
     cloud_colours: Any = None
+    has_steps: bool = False  # whether the model has
 
 
 @dataclass
@@ -49,7 +50,7 @@ def add(ax: Any, curves: list[Curve]) -> None:
     sharing = [other for other in ax.get_shared_x_axes().get_siblings(ax) if other is not ax]
     earlier = [curve for other in [*sharing, ax] for curve in _drawn(other).curves]
     everything = earlier + curves
-    side = FeatureAxis([curve.axis for curve in everything], everything[0].values)
+    side = FeatureAxis([curve.axis for curve in everything])
     _drawn(ax).curves.extend(curves)
     showing = [other for other in [*sharing, ax] if _drawn(other).curves]
     for other in showing:
@@ -121,17 +122,24 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
     line = line if len(line) > 1 else line[:0]
     apart = np.flatnonzero(~on_line(axis) | (len(line) == 0))
     x[apart] = side.shifted(x[apart], offset)
-    has_steps = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
-    dot = {"marker": "o", "markersize": 7 if len(side.slots) <= 30 else 3, "linestyle": "none"}
+    is_few = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
+    has_steps = is_few and curve.has_steps
+    dot = {
+        "marker": "o",
+        "markersize": np.clip(210 / (len(side.slots) or 1), 3, 7),
+        "linestyle": "none",
+    }
     stroke: dict[str, Any] = {"linewidth": 2 if curve.cloud is None else 2.6}
-    if has_steps:
-        stroke = {"drawstyle": "steps-mid", "marker": "o", "markersize": 4.5, "linewidth": 1.6}
+    if is_few:
+        stroke = {"marker": "o", "markersize": 4.5, "linewidth": 1.6}
+        stroke |= {"drawstyle": "steps-mid"} if has_steps else {}
     for points, look in ((line, stroke), (apart, dot)):
         if not len(points):
             continue
         y, look = values[points], look | {"color": curve.colour, "zorder": 3}
         if curve.supported is not None and not curve.supported[points].all():
-            ax.plot(x[points], y, alpha=FADED, gid="faded", **look)
+            hollow = {"markerfacecolor": "white", "linestyle": ":" if points is line else "none"}
+            ax.plot(x[points], y, alpha=FADED, gid="faded", **look | hollow)
             y = np.where(curve.supported[points], y, np.nan)
         # The label lets a caller's own ax.legend() find the curve.
         label = curve.label if points is line or not len(line) else None

@@ -1,5 +1,6 @@
 """Choose and lay out the picture of an effect: partial dependence, ICE or ALE."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ MOST_LINES = 10
 # The palette's near-black is left to the mean.
 GROUP_COLOURS = [colour for colour in style.PALETTE if colour != "#333333"]
 NO_GROUP = "#9aa3ad"
+SORTED = "Levels are sorted by their effect"
+BAND = "Band: 95% over samples of rows, with the model held fixed. Refits vary more"
 
 
 def draw_effect(
@@ -30,7 +33,10 @@ def draw_effect(
     if count == 1:
         if kind is not None:
             raise ValueError(f"kind={kind!r} is for two or three features. Leave it out for one.")
-        panels = np.array([_one_feature(effect, style.axes(ax), label, color)])
+        n_levels = len(effect.axes[0].values) * (effect.axes[0].kind == "category")
+        width = float(np.clip(1.3 * (n_levels + 1) / text.LINES_PER_INCH, style.SIZE[0], 12.5))
+        ax = style.axes(ax, size=(width, style.SIZE[1]))
+        panels = np.array([_one_feature(effect, ax, label, color)])
     elif label is not None or color is not None:
         raise ValueError("label and color name a curve, so they are for one feature only.")
     else:
@@ -42,19 +48,22 @@ def draw_effect(
         f"{text.shorten(name, 16)} to {' and '.join(value_names(ends))}"
         for name, ends in effect.tails.items()
     )
-    _footnote(panels, [f"Tail not drawn: {tails}"] if tails else [])
+    notes = [f"Tail not drawn: {tails}"] * bool(tails) + [SORTED] * effect.is_sorted
+    text.footnote(panels, notes + [BAND] * (count == 1 and effect.band is not None))
     return panels if len(panels) > 1 or kind == "panels" else panels[0]
 
 
-def draw_overview(effects: list[EffectRecord], ax: Any, top: int | None) -> np.ndarray:
+def draw_overview(effects: list[EffectRecord], ax: Any, top: int | None, sort: bool) -> np.ndarray:
     """A panel for each feature, all on one scale."""
     shown = effects
     if top is not None and len(shown) > check_count("top", top):
-        shown = sorted(shown, key=lambda effect: -np.ptp(effect.values, axis=0).max())[:top]
+        shown = sorted(shown, key=_spread, reverse=True)[:top]
     panels = _curve_panels(len(shown), ax)
     for panel, effect in zip(panels, shown, strict=True):
-        curves.add(panel, _curves_of(effect))
+        is_sorted = sort and effect.axes[0].kind == "category"
+        curves.add(panel, _curves_of(slices.sorted_levels(effect) if is_sorted else effect))
     _share_scale(panels)
+    text.footnote(panels, [SORTED] * sort)
     curves.legend(panels, shown[0].noun, own_figure=ax is None)
     if len(shown) < len(effects):
         words = f"The {len(shown)} of {len(effects):,} features that move the prediction most"
@@ -62,12 +71,20 @@ def draw_overview(effects: list[EffectRecord], ax: Any, top: int | None) -> np.n
     return panels
 
 
+def _spread(effect: EffectRecord) -> float:
+    """The curve's variance over the rows; of several classes, the greatest."""
+    shares = effect.axes[0].share + 1e-300
+    mean = np.average(effect.values, 0, shares)
+    return np.average(np.square(effect.values - mean), 0, shares).max()
+
+
 def draw_ice(
-    mean: EffectRecord, values: np.ndarray, rows: np.ndarray, color_by: pd.Series | None, ax: Any
+    mean: EffectRecord, n_rows: int, rows: np.ndarray, color_by: pd.Series | None, ax: Any
 ) -> Any:
     """The curves of these `rows`, with the mean of all on top."""
     colours, key = (style.BLUE, []) if color_by is None else _colours(color_by, rows)
-    clouds, means = slices.by_class(mean, values[rows]), slices.by_class(mean, mean.values)
+    assert mean.cloud is not None
+    clouds, means = slices.by_class(mean, mean.cloud), slices.by_class(mean, mean.values)
     panels = _curve_panels(len(clouds), ax)
     for panel, (titles, cloud), (_, middle) in zip(panels, clouds, means, strict=True):
         about = (mean.axes[0], middle, mean.quantity, mean.centred)
@@ -80,8 +97,9 @@ def draw_ice(
     elif key:
         entries = [(Line2D([], [], color=colour), level) for level, colour in key]
         curves.key_beside(panels, entries, name, ax is None)
-    count = f"{len(rows):,} of {len(values):,}" if len(rows) < len(values) else f"{len(rows):,}"
-    _footnote(panels, [f"Thin lines: {count} rows. Black: the mean of all"])
+    count = f"{len(rows):,} of {n_rows:,}" if len(rows) < n_rows else f"{len(rows):,}"
+    notes = [f"Thin lines: {count} rows. Black: the mean of all"] * (n_rows > 1)
+    text.footnote(panels, notes + [SORTED] * mean.is_sorted)
     return panels if mean.classes else panels[0]
 
 
@@ -95,7 +113,9 @@ def _curves_of(effect: EffectRecord, label: Any = None, color: Any = None) -> li
         words = ", ".join(str(part) for part in (label, name) if part is not None)
         about = (effect.axes[0], effect.values[pick], effect.quantity, effect.centred)
         band = None if effect.band is None else effect.band[pick]
-        made.append(Curve(*about, label=words or None, colour=color, band=band))
+        made.append(
+            Curve(*about, label=words or None, colour=color, band=band, has_steps=effect.has_steps)
+        )
     return made
 
 
@@ -166,12 +186,13 @@ def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
         values, near = (np.moveaxis(a, which, 0) for a in (part.values, part.supported))
         about = (effect.quantity, effect.centred)
         pairs = zip(points, names, strict=True)
-        curves.add(panel, [Curve(along, values[i], *about, n, supported=near[i]) for i, n in pairs])
+        lines = (Curve(along, values[i], *about, n, supported=near[i]) for i, n in pairs)
+        curves.add(panel, [replace(line, has_steps=effect.has_steps) for line in lines])
         _titled(panel, part.titles + slices.held(effect))
     _share_scale(panels)
     some = f" ({len(points)} of {len(by.values):,})" * (len(points) < len(by.values))
     curves.legend(panels, f"{by.name}{some}", own_figure=ax is None)
-    _footnote(panels, slices.notes(effect, cut))
+    text.footnote(panels, slices.notes(effect, cut, "Dotted or hollow"))
     return panels
 
 
@@ -192,7 +213,7 @@ def _maps(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
         _hide_inner_y(panels)
         for panel in panels[: -panels[0].get_gridspec().ncols]:
             panel.xaxis.label.set_visible(False)
-    _explain(effect, panels, colours, slices.notes(effect, cut))
+    _explain(effect, panels, colours, slices.notes(effect, cut, "Hatched"))
     return panels
 
 
@@ -218,14 +239,16 @@ def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
             part = Slice2D(values, near, titles)
             surfaces.surface(panel, part, sides[0], sides[1], colours, effect.quantity)
         _titled(panel, titles + slices.held(effect))
-    notes = [slices.FADE_NOTE] * (not near.all())
+    notes = [f"{'Small dots' if kind == 'cube' else 'Bare mesh'}: no rows nearby"] * (
+        not near.all()
+    )
     if kind == "cube":
         counts = [len(axis.values) for axis in effect.axes if axis.kind == "category"]
         if max(counts, default=0) > surfaces.MOST_ALONG_CUBE:
             notes.append(f"The {surfaces.MOST_ALONG_CUBE} commonest levels")
         _explain(effect, panels, colours, notes, shrink=0.6, pad=0.11)
     else:
-        _footnote(panels, notes)
+        text.footnote(panels, notes)
     return panels
 
 
@@ -234,7 +257,7 @@ def _explain(
 ) -> None:
     words = text.wrap(effect.quantity, 44)
     text.colorbar(colours, panels if len(panels) > 1 else panels[0], words, **bar).minorticks_off()
-    _footnote(panels, notes)
+    text.footnote(panels, notes)
 
 
 def _colours(column: pd.Series, rows: np.ndarray) -> tuple[np.ndarray, Any]:
@@ -262,17 +285,3 @@ def _colour_bar(scale: ScalarMappable, panels: np.ndarray, name: str, column: An
     if pd.api.types.is_datetime64_any_dtype(column):
         days = np.linspace(*scale.get_clim(), 6)[1:-1]
         bar.set_ticks(days, labels=date_names(days.round(), None))
-
-
-def _footnote(panels: np.ndarray, lines: list[str]) -> None:
-    """Small print under the panel at the bottom left."""
-    if not lines:
-        return
-    ax = min(panels, key=lambda panel: (round(panel.get_position().y0, 2), panel.bbox.x0))
-    look = {"va": "top", "color": style.MUTED, "fontsize": 8, "gid": "footnote"}
-    anchor = "axes fraction" if ax.name == "3d" else ("axes fraction", ax.xaxis.label)
-    # Blank lines keep this below the notes of other results on the same Axes.
-    above = [note.get_text().count("\n") + 1 for note in ax.texts if note.get_gid() == "footnote"]
-    words = "\n" * max(above, default=0) + "\n".join(lines)
-    place = {"xytext": (0, -4), "xycoords": anchor, "textcoords": "offset points"}
-    text.literal(ax.annotate(words, (0, 0), annotation_clip=False, **place, **look))

@@ -16,17 +16,15 @@ from interp_lib.plots import text
 from interp_lib.plots.text import LETTERS_PER_INCH
 
 GAP = -1
-MOST_IN_GIVEN_ORDER = 30
 
 
 class FeatureAxis:
     """Numbers and dates lie on a line. Levels, and "missing", each get a slot after it.
 
-    Several grids of one feature can share one. A long list of unordered levels is sorted by
-    `heights`, which has a number for each value of the first grid.
+    Several grids of one feature can share one.
     """
 
-    def __init__(self, axes: Sequence[Axis], heights: np.ndarray | None = None) -> None:
+    def __init__(self, axes: Sequence[Axis]) -> None:
         self.axis = axes[0]
         if len({_family(axis) for axis in axes}) > 1:
             kinds = " and ".join(dict.fromkeys(f"{a.name!r} ({_family(a)})" for a in axes))
@@ -35,7 +33,7 @@ class FeatureAxis:
         self.line = np.unique(np.concatenate([axis.numbers[on_line(axis)] for axis in axes]))
         self.is_date = _family(self.axis) == "dates" and len(self.line) > 0
         self.scale, self.warp = _scale(np.array([]) if self.is_date else self.line)
-        levels, self.is_sorted = _levels(axes, heights)
+        levels = _levels(axes)
         self.ends = self.warp.transform(self.line[[0, -1]] if len(self.line) else np.zeros(2))
         self.step = float(np.ptp(self.ends)) / 7 or max(1.0, abs(self.ends[0]) / 100)
         slots = self.ends[1] + self.step * (np.arange(len(levels)) + bool(len(self.line)))
@@ -83,16 +81,14 @@ class FeatureAxis:
         """About `count` round values on the line, then as many slots as there is room for."""
         positions, labels = self._line_ticks(count)
         levels = list(self.slots)
-        named = [levels[place] for place in spread(len(levels), most_levels)]
+        named = levels[:: ceil(len(levels) / most_levels) or 1]
         slots = [self.slots[level] for level in named]
         return np.r_[positions, slots], labels + [text.value_name(level) for level in named]
 
     def title(self, most_levels: int, most: int = 40) -> str:
         notes = ["days"] * (_family(self.axis) == "durations")
         notes += ["log scale"] * (self.scale["value"] != "linear")
-        if self.is_sorted or len(self.slots) > most_levels:
-            notes.append(f"{len(self.slots):,} levels")
-            notes += ["sorted"] * self.is_sorted + ["some named"] * (len(self.slots) > most_levels)
+        notes += [f"{len(self.slots):,} levels, some named"] * (len(self.slots) > most_levels)
         name = text.wrap(", ".join(self.names), most, lines=2)
         note = f"({', '.join(notes)})" if notes else ""
         return (" " if text.width(name + note) < most else "\n").join(filter(None, [name, note]))
@@ -221,16 +217,11 @@ def _keys(values: pd.Series) -> list[Any]:
     return [None if gone else value for value, gone in zip(values, values.isna(), strict=True)]
 
 
-def _levels(axes: Sequence[Axis], heights: np.ndarray | None) -> tuple[list[Any], bool]:
-    """What gets a slot, with "missing" last, and whether it was sorted by height."""
+def _levels(axes: Sequence[Axis]) -> list[Any]:
+    """What gets a slot, in the order of the longest grid, with "missing" last."""
     grids = [_keys(axis.values[~on_line(axis)]) for axis in axes]
-    is_long = axes[0].kind == "category" and len(grids[0]) > MOST_IN_GIVEN_ORDER
-    is_sorted = is_long and heights is not None and not getattr(axes[0].values.dtype, "ordered", 0)
-    first = max(grids, key=len)
-    if is_sorted and heights is not None:
-        first = [grids[0][place] for place in np.argsort(heights, kind="stable")]
-    levels = dict.fromkeys(level for grid in [first, *grids] for level in grid)
-    return sorted(levels, key=lambda level: level is None), is_sorted
+    levels = dict.fromkeys(level for grid in [max(grids, key=len), *grids] for level in grid)
+    return sorted(levels, key=lambda level: level is None)
 
 
 def _scale(line: np.ndarray) -> tuple[dict[str, Any], Transform]:

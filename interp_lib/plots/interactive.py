@@ -43,7 +43,7 @@ def draw_interactive(effect: EffectRecord, fade: bool) -> Any:
     figure.add_surface(z=solid, name="rows nearby", **shared)
     # The heights are named here, since a phone has no room for a title beside their axis.
     title = ", ".join([f"Height: {effect.quantity}", *slices.held(effect)])
-    notes = [wrap(title, 50, 2), *slices.notes(effect, cut)]
+    notes = [wrap(title, 50, 2), *slices.notes(effect, cut, "Faded")]
     figure.update_layout(
         template="none",
         height=470 if len(cut) > 1 else 400,

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from interp_lib.plots.feature_axis import GAP, FeatureAxis, on_line, rising, spr
 from interp_lib.plots.text import value_name, value_names
 
 FEW_VALUES = 6
-FADE_NOTE = "Faded: no rows nearby"
+# In steps of a grid of 25 points: how near rows must be, and the least radius of a region.
+NEAR, LEAST_RADIUS = 1.5, 2.0
 
 
 class EffectRecord(NamedTuple):
@@ -29,6 +31,9 @@ class EffectRecord(NamedTuple):
     band: np.ndarray | None = None  # lower and upper limits, each shaped like the values
     fixed: Mapping[Hashable, Any] = {}
     tails: Mapping[Hashable, list[Any]] = {}  # the far ends of features, which are not drawn
+    cloud: np.ndarray | None = None  # single rows' values, on a first axis
+    has_steps: bool = False  # whether the model has
+    is_sorted: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,23 +51,48 @@ def has_levels(axis: Axis) -> bool:
 
 
 def supported(effect: EffectRecord, fade: bool) -> np.ndarray:
-    """The cells with rows in them, or in a neighbour along the numeric features."""
-    share = effect.share
-    if share is None or not fade:
-        return np.ones([len(axis.values) for axis in effect.axes], dtype=bool)
-    near = share > 0
-    for dimension, axis in enumerate(effect.axes):
-        if has_levels(axis):
-            continue
-        line, view = rising(axis), np.moveaxis(near, dimension, 0)
-        # "Near" is about as far on a fine grid as on the default one.
-        for _ in range(max(1, round(len(line) / 25))):
-            before = view[line]
-            view[line[1:]] |= before[:-1]
-            view[line[:-1]] |= before[1:]
-        points = np.flatnonzero(on_line(axis))
-        view[points] = view[line[np.searchsorted(axis.numbers[line], axis.numbers[points])]]
+    """The cells outside any region without rows. Levels and "missing" are near nothing else."""
+    near = np.ones([len(axis.values) for axis in effect.axes], dtype=bool)
+    if effect.share is None or not fade:
+        return near
+    for block in product(*map(_runs, effect.axes)):
+        near[np.ix_(*block)] = ~_empty_regions(effect.share[np.ix_(*block)] > 0)
     return near
+
+
+def _runs(axis: Axis) -> list[np.ndarray]:
+    """The grid points on the line, in rising order, and each other point by itself."""
+    is_on_line = on_line(axis) & (not has_levels(axis))
+    line = np.flatnonzero(is_on_line)[np.argsort(axis.numbers[is_on_line])]
+    return [line] * bool(len(line)) + list(np.flatnonzero(~is_on_line)[:, None])
+
+
+def _empty_regions(has_rows: np.ndarray) -> np.ndarray:
+    """The union of the large discs that hold no rows, so that it has no specks or slivers."""
+    from scipy.ndimage import distance_transform_edt
+
+    if has_rows.all() or not has_rows.any():
+        return ~has_rows
+    steps = [np.clip(1, 12 / count, 25 / count) for count in has_rows.shape]
+    centres = distance_transform_edt(~has_rows, steps) > NEAR + LEAST_RADIUS
+    return distance_transform_edt(~centres, steps) <= LEAST_RADIUS if centres.any() else centres
+
+
+def sorted_levels(effect: EffectRecord) -> EffectRecord:
+    """Each category's levels, from the lowest mean value to the highest."""
+    places = [at for at, axis in enumerate(effect.axes) if axis.kind == "category"]
+    if not places:
+        raise ValueError("sort=True orders the levels of a category, and this has none.")
+    first, axes = by_class(effect, effect.values)[0][1], list(effect.axes)
+    arrays = {name: getattr(effect, name) for name in ("values", "share", "band", "cloud")}
+    arrays = {name: array for name, array in arrays.items() if array is not None}
+    for at in places:
+        order = np.argsort(np.moveaxis(first, at, 0).reshape(first.shape[at], -1).mean(axis=1))
+        axes[at] = axes[at].take(order)
+        arrays = {
+            k: array.take(order, at + (k in ("band", "cloud"))) for k, array in arrays.items()
+        }
+    return effect._replace(axes=axes, is_sorted=True, **arrays)
 
 
 def by_class(effect: EffectRecord, values: np.ndarray) -> list[tuple[list[str], np.ndarray]]:
@@ -97,9 +127,7 @@ def some_points(axis: Axis, most: int) -> np.ndarray:
 
 
 def sides(effect: EffectRecord) -> list[FeatureAxis]:
-    values = effect.values[..., 0] if effect.classes else effect.values
-    means = (values.mean(axis=tuple(set(range(values.ndim)) - {at})) for at in range(values.ndim))
-    return [FeatureAxis([axis], mean) for axis, mean in zip(effect.axes, means, strict=True)]
+    return [FeatureAxis([axis]) for axis in effect.axes]
 
 
 def laid_out(values: np.ndarray, across: np.ndarray, up: np.ndarray) -> np.ndarray:
@@ -118,9 +146,9 @@ def colour_scale(effect: EffectRecord) -> tuple[Any, Normalize]:
     return style.SEQUENTIAL, Normalize(low - margin, high + margin)
 
 
-def notes(effect: EffectRecord, cut: list[Slice2D]) -> list[str]:
-    """What a reader must be told: the fading, and levels that were left out."""
-    lines = [FADE_NOTE] * any(not part.supported.all() for part in cut)
+def notes(effect: EffectRecord, cut: list[Slice2D], look: str) -> list[str]:
+    """What a reader must be told: the `look` of regions without rows, and levels left out."""
+    lines = [f"{look}: no rows nearby"] * any(not part.supported.all() for part in cut)
     last, shown = effect.axes[-1], len(cut) // len(effect.classes or [0])
     if len(effect.axes) == 3 and last.kind == "category" and shown < len(last.values):
         lines.append(f"The {shown} commonest of {len(last.values):,} levels")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
-from matplotlib.colors import BoundaryNorm
+from matplotlib.colors import BoundaryNorm, to_rgba
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
@@ -14,7 +14,9 @@ from interp_lib.plots import style, text
 from interp_lib.plots.feature_axis import GAP, FeatureAxis, room
 from interp_lib.plots.slices import Slice2D, laid_out, some_points
 
-VEIL = (1.0, 1.0, 1.0, 0.7)
+VEIL = (1.0, 1.0, 1.0, 0.6)
+HATCH = "///"
+VEIL_LOOK: dict[str, Any] = {"edgecolor": "#7d8791", "linewidth": 0, "zorder": 3, "gid": "faded"}
 MOST_ALONG_CUBE = 16
 MOST_NAMED = 8
 
@@ -35,7 +37,13 @@ def contours(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: An
     if len(crossed):
         look = {"colors": "white", "linewidths": 0.5, "linestyles": "solid", "alpha": 0.55}
         ax.contour(across, up, heights, crossed, **look)
-    _finish(ax, part, x, y)
+    far = np.ma.masked_invalid(laid_out(~part.supported, columns, rows))
+    if far.any():
+        veil = ax.contourf(across, up, far, [0.5, 2], colors=[VEIL], hatches=[HATCH])
+        veil.set(**VEIL_LOOK)
+        if not far.all():
+            ax.contour(across, up, far, [0.5], colors=style.MUTED, linewidths=0.9, zorder=3)
+    _finish(ax, x, y)
 
 
 def heat_map(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
@@ -45,7 +53,16 @@ def heat_map(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: An
     ax.pcolormesh(across, up, heights, **look)
     if not len(x.line) and not len(y.line):
         _write_values(ax, part, x, y, colours)
-    _finish(ax, part, x, y)
+    far = ~part.supported[np.ix_(columns, rows)] & (columns != GAP)[:, None] & (rows != GAP)
+    if far.any():
+        i, j = np.nonzero(far)
+        corners = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)]
+        boxes = np.array([(across[a], up[b]) for a, b in corners]).transpose(2, 0, 1)
+        # One outline for all cells leaves no seams between them.
+        outline = Path.make_compound_path_from_polys(boxes)
+        veil = PathCollection([outline], facecolor=VEIL, hatch=HATCH, **VEIL_LOOK)
+        ax.add_collection(veil, autolim=False)
+    _finish(ax, x, y)
 
 
 def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
@@ -63,17 +80,8 @@ def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colour
         text.write(ax, across[column], up[row], f"{value:,.{decimals}f}", **look)
 
 
-def _finish(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis) -> None:
-    (across, columns), (up, rows) = x.cells(), y.cells()
-    far = ~part.supported[np.ix_(columns, rows)] & (columns != GAP)[:, None] & (rows != GAP)
-    if far.any():
-        i, j = np.nonzero(far)
-        corners = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)]
-        boxes = np.array([(across[a], up[b]) for a, b in corners]).transpose(2, 0, 1)
-        # One outline for all cells leaves no seams between them.
-        outline = Path.make_compound_path_from_polys(boxes)
-        veil = PathCollection([outline], facecolor=VEIL, linewidth=0, zorder=3, gid="faded")
-        ax.add_collection(veil, autolim=False)
+def _finish(ax: Any, x: FeatureAxis, y: FeatureAxis) -> None:
+    across, up = x.cells()[0], y.cells()[0]
     x.mark(ax, "x")
     y.mark(ax, "y")
     ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
@@ -89,8 +97,8 @@ def surface(
     whole = np.isfinite(corners).all(axis=(1, 2))
     faces = colours.to_rgba(corners[whole, :, 2].mean(axis=1))
     far = _tiles(laid_out(part.supported, columns, rows))[whole].mean(axis=1) < 0.5
-    faces[far, :3] = 0.25 * faces[far, :3] + 0.72
     edges = np.c_[0.8 * faces[:, :3] + 0.2, np.ones(len(faces))]
+    faces[far], edges[far] = to_rgba("white"), to_rgba(style.MUTED)
     look = {"facecolors": faces, "edgecolors": edges, "linewidths": 0.35}
     ax.add_collection3d(Poly3DCollection(corners[whole], **look))
     ax.set(xlim=plane[0][0, [0, -1]], ylim=plane[1][[0, -1], 0])

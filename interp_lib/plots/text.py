@@ -108,6 +108,21 @@ def colorbar(mappable: Any, ax: Any, words: Any, **style: Any) -> Any:
     return bar
 
 
+def footnote(panels: Any, lines: list[str], colour: str = MUTED) -> None:
+    """Small print under the panel at the bottom left."""
+    ax = min(np.ravel(panels), key=lambda panel: (round(panel.get_position().y0, 2), panel.bbox.x0))
+    earlier = [note.get_text() for note in ax.texts if note.get_gid() == "footnote"]
+    if not (lines := [line for line in lines if line not in "\n".join(earlier)]):
+        return
+    look = {"va": "top", "color": colour, "fontsize": 8, "gid": "footnote"}
+    anchor = "axes fraction" if ax.name == "3d" else ("axes fraction", ax.xaxis.label)
+    # Blank lines keep this below the notes of other results on the same Axes.
+    above = [note.count("\n") + 1 for note in earlier]
+    words = "\n" * max(above, default=0) + "\n".join(lines)
+    place = {"xytext": (0, -4), "xycoords": anchor, "textcoords": "offset points"}
+    literal(ax.annotate(words, (0, 0), annotation_clip=False, **place, **look))
+
+
 def width(words: str) -> int:
     """The length in Latin letters. A Chinese or Japanese character takes the room of two."""
     return len(words) + sum(east_asian_width(character) in "WF" for character in words)
@@ -224,7 +239,7 @@ def name_levels(axis: Any, positions: np.ndarray, labels: list[str], inches: flo
     style: dict[str, Any] = {}
     if axis.axis_name == "y":
         labels = [shorten(words, 22) for words in labels]
-    elif longest <= most + 1 or most >= 12:
+    elif longest <= most + (1 if most >= 6 else -1) or most >= 12:
         labels = [wrap(words, max(most, min(longest, most + 1), 2)) for words in labels]
         style = {"rotation": 0, "ha": "center", "va": "top"}
     else:

@@ -118,10 +118,10 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
     shape = (table.n_rows, len(table.names), len(bias))
     check_result_size(int(np.prod(shape)))
     values, places = np.zeros(shape), [table.names.index(name) for name in table.features]
-    with progress(table.n_rows) as bar:
+    with progress(table.n_rows) as advance:
         for rows, totals in paths.blocks(EncodedTable(trees, table)):
             values[rows, places] = predictor.select(totals)
-            bar.update(len(totals))
+            advance(len(totals))
     found, own = bias + values.sum(axis=1), PredictEngine(predictor).outputs(table, {})
     size = np.maximum(np.abs(found).max(axis=0), np.abs(predictor.select(trees.ensemble.bias)))
     check_agreement(trees, predictor, found, own, size)

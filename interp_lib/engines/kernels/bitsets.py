@@ -6,7 +6,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from interp_lib.engines.kernels.nodes import Nodes
-from interp_lib.engines.threads import inlined, kernel
+from interp_lib.engines.threads import Kernel, inlined
 from interp_lib.trees.ensemble import NUMERIC
 
 ONE = np.uint64(1)
@@ -76,7 +76,7 @@ def _bit(item: np.uint32) -> np.uint64:
     return ONE << np.uint64(item & 63)
 
 
-@kernel
+@Kernel
 def _fill_lowest(items: Ranked) -> None:
     lowest = items.lowest
     n_columns, n_sets, words = lowest.shape

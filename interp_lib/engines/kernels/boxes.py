@@ -17,7 +17,7 @@ import numpy as np
 from interp_lib.engines.kernels import bitsets
 from interp_lib.engines.kernels.bitsets import ALL, NONE, ONE, Ranked
 from interp_lib.engines.kernels.nodes import Nodes
-from interp_lib.engines.threads import inlined, kernel
+from interp_lib.engines.threads import Kernel, inlined
 from interp_lib.trees.ensemble import LEAF
 
 NO_GRID = -1
@@ -78,7 +78,7 @@ def new_walk(grids: Grids, all_rows: np.ndarray, n_rows: int, depth: int) -> Wal
     return walk
 
 
-@kernel
+@Kernel
 def add_trees(
     nodes: Nodes,
     first_tree: int,

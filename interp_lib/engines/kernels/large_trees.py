@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp_lib.engines.kernels.nodes import Nodes, Variants, child_of, goes_left
-from interp_lib.engines.threads import inlined, kernel
+from interp_lib.engines.threads import Kernel, inlined
 from interp_lib.trees.ensemble import LEAF
 
 BLOCK_ROWS = 2048
@@ -43,7 +43,7 @@ def add_margins(nodes: Nodes, variants: Variants, counted: np.ndarray | None) ->
     add_trees(nodes, variants, np.empty((0, 0), bool) if counted is None else counted, walkers)
 
 
-@kernel
+@Kernel
 def add_trees(nodes: Nodes, variants: Variants, counted: np.ndarray, walkers: _Walkers) -> None:
     margins, n_rows = variants.margins, variants.margins.shape[2]
     for tree in range(len(nodes.tree_output)):

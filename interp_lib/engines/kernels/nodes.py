@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp_lib.engines.threads import inlined, kernel
+from interp_lib.engines.threads import Kernel, inlined
 from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble
 
 
@@ -45,7 +45,7 @@ def greatest_depth(nodes: Nodes, trees: slice) -> int:
     return _greatest_depth(nodes, start, stop, np.zeros(stop - start + 1, np.int32))
 
 
-@kernel
+@Kernel
 def _greatest_depth(nodes: Nodes, start: int, stop: int, depths: np.ndarray) -> int:
     deepest = 0
     for node in range(start, stop):

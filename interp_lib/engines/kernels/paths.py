@@ -6,7 +6,7 @@ import numpy as np
 
 from interp_lib.engines.base import slices
 from interp_lib.engines.kernels.nodes import Nodes, child_of, goes_left, nodes_of
-from interp_lib.engines.threads import in_threads, kernel, n_cores
+from interp_lib.engines.threads import Kernel, in_threads, n_cores
 from interp_lib.trees.ensemble import LEAF, fill_means
 from interp_lib.trees.tree_model import EncodedTable, TreeModel
 
@@ -15,7 +15,7 @@ NUMBERS_IN_A_BLOCK = 1_000_000
 MOST_WALKS, FEWEST_WALKS = 5_000_000, 100_000
 ROWS_AT_ONCE = 512
 
-_fill_means = kernel(fill_means)
+_fill_means = Kernel(fill_means)
 
 
 class Paths:
@@ -46,7 +46,7 @@ class Paths:
         return in_threads(block, slices(n_rows, size))
 
 
-@kernel
+@Kernel
 def _add_steps(
     nodes: Nodes, encoded: np.ndarray, sources: np.ndarray, totals: np.ndarray, moving: np.ndarray
 ) -> None:

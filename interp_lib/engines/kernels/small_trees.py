@@ -11,7 +11,7 @@ import numpy as np
 
 from interp_lib.engines.kernels.bitsets import ALL, NONE, ONE, lowest_bit
 from interp_lib.engines.kernels.nodes import Nodes, Variants, goes_left
-from interp_lib.engines.threads import inlined, kernel
+from interp_lib.engines.threads import Kernel, inlined
 from interp_lib.trees.ensemble import LEAF, NUMERIC
 
 MOST_LEAVES = 64
@@ -54,7 +54,7 @@ def add_margins(nodes: Nodes, variants: Variants) -> None:
     add_trees(nodes, variants, space)
 
 
-@kernel
+@Kernel
 def add_trees(nodes: Nodes, variants: Variants, space: _Workspace) -> None:
     for tree in range(len(nodes.tree_output)):
         n_splits = _list_splits(nodes, tree, space)
