@@ -279,7 +279,9 @@ def test_uncentred_it_is_the_partial_dependence_of_an_additive_model():
         return 50 + np.sqrt(X["count"]) + X["a"]
 
     result = il.ale(model, X, "count").uncentered().uncentered()
-    assert_allclose(result.values, il.partial_dependence(model, X, "count").values)
+    assert_allclose(
+        result.values, il.partial_dependence(model, X, "count", grid=result.grid).values
+    )
 
 
 def test_every_kind_of_table_gives_the_same_numbers():

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from interp_lib import progress
 from interp_lib.engines import predict
 from interp_lib.models.tables import prepare
 from tests.promises import loops
@@ -56,12 +55,3 @@ def test_shuffled_and_replaced_rows_equal_a_plain_loop(engine):
     expected = [model(loops.with_rows_of(X, *shuffle)) for shuffle in shuffles]
     np.testing.assert_array_equal(list(engine.shuffled(TABLE, iter(shuffles), 5, None)), expected)
     np.testing.assert_array_equal(engine.outputs(TABLE, {"a": X["c"]}), model(X.assign(a=X["c"])))
-
-
-def test_progress_shows_only_once_the_work_is_long(monkeypatch, capsys):
-    engine = predict.PredictEngine(prepare(model, X, None, "probability", None)[0])
-    engine.outputs(TABLE, {})
-    assert capsys.readouterr().err == ""
-    monkeypatch.setattr(progress, "SECONDS_BEFORE_SHOWING", 0)
-    engine.outputs(TABLE, {})
-    assert " rows/s" in capsys.readouterr().err

@@ -12,12 +12,16 @@ from sklearn.decomposition import PCA
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from xgboost import XGBRegressor
 
 import interp_lib as il
+
+
+def shuffled(n_folds, kind=KFold):
+    return kind(n_folds, shuffle=True, random_state=0)
 
 
 def forest():
@@ -46,7 +50,8 @@ def test_it_equals_cross_validation_without_the_columns(data, convert):
 def test_an_unfitted_classifier_gets_stratified_folds_and_stays_unfitted(data):
     X, y, model = data[0], data[1]["two"], LogisticRegression()
     result = il.drop_column_importance(model, X, y, scoring="neg_log_loss", cv=3)
-    assert_equals_refits(result, lambda _: model, X, y, scoring="neg_log_loss", cv=3)
+    folds = shuffled(3, StratifiedKFold)
+    assert_equals_refits(result, lambda _: model, X, y, scoring="neg_log_loss", cv=folds)
     assert not hasattr(model, "coef_") and model.random_state is None
 
 
@@ -72,7 +77,7 @@ def test_a_pipeline_that_names_its_columns_is_told_of_the_drop(mixed, numbers):
         return pipeline(*([c for c in part if c in columns] for part in (["kind"], ["x", "count"])))
 
     result = il.drop_column_importance(pipeline(["kind"], numbers), X, y, cv=2)
-    assert_equals_refits(result, by_hand, X, y, cv=2)
+    assert_equals_refits(result, by_hand, X, y, cv=shuffled(2))
     assert result.table.loc["town"].tolist() == [0, 0]
 
 
@@ -87,7 +92,7 @@ def test_settings_by_position_keep_to_their_columns(mixed):
             monotonic_cst=[int(name == "x") for name in columns],
         )
 
-    assert_equals_refits(il.drop_column_importance(make(X), X, y, cv=2), make, X, y, cv=2)
+    assert_equals_refits(il.drop_column_importance(make(X), X, y, cv=2), make, X, y, cv=shuffled(2))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +111,7 @@ def test_settings_by_position_keep_to_their_columns(mixed):
 def test_steps_that_need_every_column_learn_nothing_from_a_dropped_one(data, model):
     X, y = data[0], data[1]["number"]
     assert_equals_refits(
-        il.drop_column_importance(model, X, y, cv=2), lambda _: Ridge(), X, y, cv=2
+        il.drop_column_importance(model, X, y, cv=2), lambda _: Ridge(), X, y, cv=shuffled(2)
     )
 
 
@@ -148,8 +153,10 @@ def test_boosters_keep_their_categories_and_early_stopping(mixed, tmp_path, monk
 def test_dropping_everything_leaves_a_constant_prediction(data):
     X, y = data[0], data[1]["number"]
     result = il.drop_column_importance(Ridge(), X, y, features={"all": list(X)})
-    expected = cross_val_score(Ridge(), X, y) - cross_val_score(DummyRegressor(), X, y)
-    np.testing.assert_allclose(result.repeats.loc["all"], expected)
+    whole, constant = (
+        cross_val_score(m, X, y, cv=shuffled(5)) for m in (Ridge(), DummyRegressor())
+    )
+    np.testing.assert_allclose(result.repeats.loc["all"], whole - constant)
 
 
 def test_a_model_without_a_seed_gives_the_same_numbers_in_parallel(data):

@@ -42,10 +42,15 @@ def fitted(forest, data, weights=None, **params):
 @pytest.mark.filterwarnings("ignore:.*max_samples.*:UserWarning")
 def test_the_baseline_is_the_oob_score_and_other_rows_are_refused(data, forest, weighted):
     weights = np.random.default_rng(0).choice([0, 1, 1, 1, 1, 1.2], 240) if weighted else None
-    expected = fitted(forest, data, weights, oob_score=True)[0].oob_score_
+    twin = fitted(forest, data, weights, oob_score=True)[0]
     model, X, y = fitted(forest, data, weights)
     result = il.oob_importance(model, X, y, n_repeats=1)
-    assert result.baseline == pytest.approx(expected, abs=1e-12)
+    if is_classifier(forest):
+        brier = metrics.brier_score_loss(y, twin.oob_decision_function_)
+        assert result.baseline == pytest.approx(-brier, abs=1e-12)
+        assert result.table.index[0] == "a"
+        result = il.oob_importance(model, X, y, scoring="accuracy", n_repeats=1)
+    assert result.baseline == pytest.approx(twin.oob_score_, abs=1e-12)
     assert result.table.index[0] == "a"
     order = np.random.default_rng(0).permutation(len(X))
     twice = np.tile(np.arange(len(X)), 2)
@@ -97,7 +102,7 @@ def test_a_pipeline_is_shuffled_by_the_users_columns(mixed, sparse_threshold):
     result = il.oob_importance(model.fit(X, y), X.iloc[:, ::-1], y, n_repeats=2)
     assert result.baseline == pytest.approx(model[-1].oob_score_)
     assert list(result.table.index[:2]) == ["kind", "x"]
-    assert result.table.loc["count"].tolist() == [0, 0]
+    assert result.table.loc["count", ["mean", "std", "ci_low", "ci_high"]].tolist() == [0] * 4
 
 
 @pytest.mark.parametrize("forest", [RandomForestRegressor, ExtraTreesRegressor])

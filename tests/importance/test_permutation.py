@@ -27,12 +27,16 @@ from xgboost import XGBClassifier
 
 import interp_lib as il
 
+BRIER = "neg_brier_score"
 QUIET = {"verbose": 0, "allow_writing_files": False, "thread_count": 1}
 
 
-def assert_as_in_scikit_learn(model, X, y, scoring=None, *, ours=None, atol=1e-9, **options):
+def assert_as_in_scikit_learn(
+    model, X, y, scoring=None, *, ours=None, default=None, atol=1e-9, **options
+):
+    """`default` is the scoring that scikit-learn needs to do what we do with none."""
     expected = inspection.permutation_importance(
-        model, X, y, scoring=scoring, n_repeats=2, random_state=3
+        model, X, y, scoring=scoring or default, n_repeats=2, random_state=3
     )
     result = il.permutation_importance(
         ours or model, X, y, scoring=scoring, n_repeats=2, random_state=3, **options
@@ -40,7 +44,7 @@ def assert_as_in_scikit_learn(model, X, y, scoring=None, *, ours=None, atol=1e-9
     np.testing.assert_allclose(result.repeats.loc[X.columns], expected.importances, atol=atol)
     np.testing.assert_allclose(result.table["std"][X.columns], expected.importances_std, atol=atol)
     assert result.baseline == pytest.approx(
-        metrics.check_scoring(model, scoring)(model, X, y), abs=atol
+        metrics.check_scoring(model, scoring or default)(model, X, y), abs=atol
     )
 
 
@@ -93,7 +97,7 @@ def test_a_classifier_gets_the_numbers_of_scikit_learn(data, model, target, scor
 def test_single_precision_probabilities_are_scored_as_scikit_learn_does(data, scoring):
     X, y = data[0], data[1]["three"] // 10
     model = XGBClassifier(n_estimators=5, n_jobs=1).fit(X, y)
-    assert_as_in_scikit_learn(model, X, y, scoring, atol=1e-5)
+    assert_as_in_scikit_learn(model, X, y, scoring, default=BRIER, atol=1e-5)
 
 
 class Cautious(RandomForestClassifier):
@@ -104,16 +108,34 @@ class Cautious(RandomForestClassifier):
 @pytest.mark.parametrize(
     "model",
     [
-        SVC(),
         FixedThresholdClassifier(LogisticRegression(), threshold=0.9),
         Cautious(5, random_state=0),
         DummyClassifier(),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_the_default_is_of_probabilities_and_accuracy_of_the_models_own_labels(data, model):
+    X, y = data[0], data[1]["two"]
+    brier = metrics.make_scorer(
+        metrics.brier_score_loss,
+        greater_is_better=False,
+        response_method="predict_proba",
+        pos_label="yes",
+    )
+    assert_as_in_scikit_learn(model.fit(X, y), X, y, default=brier)
+    assert_as_in_scikit_learn(model, X, y, "accuracy")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        SVC(),
         GridSearchCV(LogisticRegression(), {}, scoring="neg_log_loss", cv=2),
         GridSearchCV(SVC(), {"C": [1]}, scoring=["accuracy", "roc_auc"], refit="roc_auc", cv=2),
     ],
     ids=lambda model: type(model).__name__,
 )
-def test_the_default_is_the_models_own_score_of_its_own_labels(data, model):
+def test_a_search_or_a_model_without_probabilities_keeps_its_own_score(data, model):
     X, y = data[0], data[1]["two"]
     assert_as_in_scikit_learn(model.fit(X, y), X, y)
 
@@ -122,7 +144,7 @@ def test_catboosts_probability_threshold_decides_its_labels(data):
     X, y = data[0], data[1]["two"]
     model = CatBoostClassifier(10, **QUIET).fit(X, y)
     model.set_probability_threshold(0.8)
-    assert_as_in_scikit_learn(model, X, y)
+    assert_as_in_scikit_learn(model, X, y, "accuracy")
 
 
 def test_a_score_of_the_models_own_making_is_called(data):
@@ -135,16 +157,16 @@ def test_a_classifier_of_several_targets_is_scored_by_its_own_method(data):
     assert_as_in_scikit_learn(KNeighborsClassifier().fit(X, y), X, y)
 
 
-@pytest.mark.parametrize("scoring", [None, "neg_log_loss", "f1", "roc_auc"])
+@pytest.mark.parametrize("scoring", [None, "accuracy", "neg_log_loss", "f1", "roc_auc"])
 def test_boosters_formulas_and_functions_count_as_classifiers(data, scoring):
     X, y = data[0], (data[1]["number"] > 0).astype(int)
     model = LGBMClassifier(n_estimators=5, verbose=-1, n_jobs=1).fit(X, y)
     for ours in (model.booster_, model.predict_proba, lambda X: model.predict_proba(X)[:, 1]):
-        assert_as_in_scikit_learn(model, X, y, scoring, ours=ours)
+        assert_as_in_scikit_learn(model, X, y, scoring, ours=ours, default=BRIER)
     formula = smf.logit("y ~ a + b + noise", X.assign(y=y)).fit(disp=0)
     same = LogisticRegression().fit(X, y)
     same.intercept_[0], *same.coef_[0] = formula.params
-    assert_as_in_scikit_learn(same, X, y, scoring, ours=formula)
+    assert_as_in_scikit_learn(same, X, y, scoring, ours=formula, default=BRIER)
 
 
 @pytest.mark.parametrize("target", ["number", "two", "three"])
@@ -159,7 +181,7 @@ def test_a_group_moves_by_one_shuffle_of_the_rows(data):
     result = il.permutation_importance(
         lambda X: X["a"] - X["twin"] + X["b"], X, X["b"], features=["a", ["a", "twin"], ["a", "b"]]
     )
-    assert result.table.loc["a + twin"].tolist() == [0, 0]
+    assert result.table.loc["a + twin", ["mean", "std", "ci_low", "ci_high"]].tolist() == [0] * 4
     assert result.table["mean"]["a + b"] > result.table["mean"]["a"] > 1
     assert result.groups["a + b"] == ["a", "b"]
 
@@ -174,7 +196,7 @@ def test_a_feature_scores_the_same_whatever_else_is_asked_for(data):
 
 
 def test_any_table_and_any_order_of_columns_or_of_y_give_the_same(data):
-    X, y = data[0], data[1]["number"]
+    X, y = (part.rename(index="row {}".format) for part in (data[0], data[1]["number"]))
     model = Ridge().fit(X, y)
     expected = il.permutation_importance(model, X, y).table
     for table, truth in [(X.iloc[:, ::-1], y[::-1]), (pl.from_pandas(X), y), (X.to_numpy(), y)]:

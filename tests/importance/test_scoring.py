@@ -18,6 +18,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import interp_lib as il
 from tests import plain
+from tests.promises import loops
 
 X, Y = plain.table(150)
 IS_HIGH = Y + np.random.default_rng(1).logistic(size=len(Y)) > 1
@@ -49,7 +50,8 @@ class Network:
 
 
 OF_CHANCES = {
-    None: lambda y, p: metrics.accuracy_score(y, p > 0.5),
+    None: lambda y, p: -metrics.brier_score_loss(y, p),
+    "accuracy": lambda y, p: metrics.accuracy_score(y, p > 0.5),
     "f1": lambda y, p: metrics.f1_score(y, p > 0.5),
     "roc_auc": metrics.roc_auc_score,
     "average_precision": metrics.average_precision_score,
@@ -73,9 +75,15 @@ def test_a_networks_sigmoid_is_scored_against_zeros_and_ones(scoring, labels):
     plain.check_permutation(model, score, X, LABELS[labels], tolerance=1e-5, scoring=scoring)
 
 
+OF_THIRDS = {
+    None: lambda X: -metrics.brier_score_loss(THIRDS, chances(X)),
+    "accuracy": lambda X: np.mean(chances(X).argmax(axis=1) == THIRDS),
+}
+
+
 def test_a_networks_softmax_and_its_regression_are_told_apart():
-    accuracy = lambda X: np.mean(chances(X).argmax(axis=1) == THIRDS)  # noqa: E731
-    plain.check_permutation(Network(chances), accuracy, X, THIRDS)
+    for scoring, score in OF_THIRDS.items():
+        plain.check_permutation(Network(chances), score, X, THIRDS, tolerance=1e-6, scoring=scoring)
     share = expit(Y)
     plain.check_permutation(Network(chance), plain.r2_of(chance, share), X, share, tolerance=1e-5)
 
@@ -88,11 +96,10 @@ def test_a_networks_logits_are_ranked_but_not_taken_for_probabilities():
         il.permutation_importance(model, X, 1 * IS_HIGH, scoring="neg_log_loss")
 
 
-@pytest.mark.parametrize("scoring", [None, "roc_auc", "neg_log_loss"])
+@pytest.mark.parametrize("scoring", [None, "accuracy", "roc_auc", "neg_log_loss"])
 @pytest.mark.parametrize(("low", "high"), [("no", "yes"), (1, 2), (-1, 1)])
 def test_a_functions_probability_is_of_the_last_label_or_is_refused(low, high, scoring):
-    scoring = scoring or (None if isinstance(low, str) else "accuracy")
-    score = lambda X: OF_CHANCES.get(scoring, OF_CHANCES[None])(1 * IS_HIGH, chance(X))  # noqa: E731
+    score = lambda X: OF_CHANCES[scoring](1 * IS_HIGH, chance(X))  # noqa: E731
     plain.check_permutation(chance, score, X, np.where(IS_HIGH, high, low), scoring=scoring)
     with pytest.raises(ValueError, match="order"):
         il.permutation_importance(chance, X, np.where(IS_HIGH, low, high), scoring=scoring)
@@ -105,8 +112,10 @@ def test_a_functions_probability_gets_no_r2_against_two_other_numbers(labels):
 
 
 def test_a_functions_columns_are_not_matched_with_text_labels_by_luck():
-    accuracy = lambda X: np.mean(chances(X).argmax(axis=1) == THIRDS)  # noqa: E731
-    plain.check_permutation(chances, accuracy, X, np.array(["p", "q", "r"])[THIRDS])
+    for scoring, score in OF_THIRDS.items():
+        plain.check_permutation(
+            chances, score, X, np.array(["p", "q", "r"])[THIRDS], scoring=scoring
+        )
     for labels in [["low", "mid", "high"], ["q", "p", "r"]]:
         with pytest.raises(ValueError, match="order"):
             il.permutation_importance(chances, X, np.array(labels)[THIRDS])
@@ -119,7 +128,9 @@ def test_a_bound_method_has_the_classes_of_its_owner():
     model, rows = LogisticRegression().fit(X, labels), labels != "high"
     for method in [model.predict_proba, model.predict]:
         score = lambda X: model.score(X, labels[rows])  # noqa: E731
-        plain.check_permutation(method, score, X[rows], labels[rows])
+        plain.check_permutation(method, score, X[rows], labels[rows], scoring="accuracy")
+    brier = lambda X: loops.brier(labels[rows], model.predict_proba(X), model.classes_)  # noqa: E731
+    plain.check_permutation(model.predict_proba, brier, X[rows], labels[rows])
 
 
 def worst_error(model, X, y):
@@ -205,13 +216,21 @@ def test_a_refit_does_not_score_a_hazard_by_r2():
 
 
 @pytest.mark.parametrize("engine", ["predict", "trees"])
-@pytest.mark.parametrize("scoring", [None, "f1", "roc_auc"])
+@pytest.mark.parametrize("scoring", ["accuracy", "f1", "roc_auc"])
 def test_raw_logits_of_xgboost_have_the_baseline_of_its_own_score(scoring, engine):
     y = 1 * IS_HIGH
     model = xgb.XGBClassifier(objective="binary:logitraw", n_estimators=4, max_depth=2).fit(X, y)
     assert ((model.predict(X, output_margin=True) > 0) != model.predict(X)).any()
     score = lambda X: metrics.check_scoring(model, scoring)(model, X, y)  # noqa: E731
     plain.check_permutation(model, score, X, y, scoring=scoring, engine=engine)
+
+
+@pytest.mark.parametrize("engine", ["predict", "trees"])
+def test_raw_logits_of_xgboost_become_probabilities_for_the_default(engine):
+    y = 1 * IS_HIGH
+    model = xgb.XGBClassifier(objective="binary:logitraw", n_estimators=4, max_depth=2).fit(X, y)
+    score = lambda X: OF_CHANCES[None](y, expit(model.predict(X, output_margin=True)))  # noqa: E731
+    plain.check_permutation(model, score, X, y, tolerance=1e-6, engine=engine)
 
 
 OUT_OF_BAG = {

@@ -127,6 +127,7 @@ def test_weights_act_like_repeated_rows_grid_included(seed):
 
 def test_share_counts_the_rows_nearest_to_each_cell():
     X = pd.DataFrame({"a": [0.1, 0.9, 1.2, 50, np.nan], "b": list("xxyyy")})
+    X["b"] = pd.Categorical(X["b"], list("xyz"))
     grid = {"a": [1.0, 0.0, np.nan], "b": ["y", "x", "z"]}
     result = il.partial_dependence(lambda X: np.ones(len(X)), X, ["a", "b"], grid=grid)
     np.testing.assert_allclose(result.share * 5, [[1, 1, 0], [0, 1, 0], [1, 0, 0]])

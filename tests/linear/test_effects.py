@@ -116,7 +116,7 @@ def test_text_columns_in_polars_are_categories(bike):
 
 
 def test_columns_and_outcomes_are_lined_up_and_left_unchanged(bike, encoded):
-    X, y = bike
+    X, y = (part.rename(index="row {}".format) for part in bike)
     model = encoded(LinearRegression()).fit(X, y)
     mixed = X.iloc[:, ::-1].assign(remark="text")
     before = mixed.copy()

@@ -32,7 +32,7 @@ def counted(exposure):
 
 @pytest.mark.parametrize("exposure", EXPOSURES)
 @pytest.mark.parametrize("name", MODELS)
-def test_a_fit_to_rates_has_the_right_weights_and_no_errors(name, exposure):
+def test_a_fit_to_rates_has_the_right_weights_and_errors_only_with_its_exposure(name, exposure):
     counts, results = counted(exposure := EXPOSURES[exposure])
     keyword = "poissonregressor__sample_weight" if name == "scaled" else "sample_weight"
     model = MODELS[name]().fit(X, counts / exposure, **{keyword: exposure})
@@ -40,7 +40,9 @@ def test_a_fit_to_rates_has_the_right_weights_and_no_errors(name, exposure):
         summary = il.linear_summary(model, X, y)
         plain.close(summary.table["weight"], results.params, 1e-6)
         assert summary.table["se"].isna().all()
-        assert "statsmodels" in " ".join(summary.notes)
+        assert "sample_weight" in " ".join(summary.notes)
+    summary = il.linear_summary(model, X, counts / exposure, sample_weight=exposure)
+    plain.close(summary.table["se"], results.bse, 1e-6)
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -65,7 +65,8 @@ def test_a_binomial_formula_is_scored_against_its_own_labels(name):
     model = smf.glm("y ~ a + b", X.assign(y=outcome), family=BINOMIAL).fit()
     twin = smf.logit("y ~ a + b", X.assign(y=1 * IS_HIGH)).fit(disp=0)
     accuracy = lambda X: np.mean((twin.predict(X) > 0.5) == IS_HIGH)  # noqa: E731
-    plain.check_permutation(model, accuracy, X, outcome)
+    plain.check_permutation(model, accuracy, X, outcome, scoring="accuracy")
+    plain.check_permutation(model, lambda X: -np.mean((twin.predict(X) - IS_HIGH) ** 2), X, outcome)
     assert il.permutation_importance(model, X, outcome, scoring="roc_auc").baseline > 0.65
 
 

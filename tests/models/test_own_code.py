@@ -147,7 +147,8 @@ def test_labels_of_ones_own_are_the_ones_scored(base):
 
     X, y = plain.table()
     model = Wary().fit(X, 1 * (y > 0))
-    plain.check_permutation(model, lambda X: np.mean(model.predict(X) == (y > 0)), X, 1 * (y > 0))
+    accuracy = lambda X: np.mean(model.predict(X) == (y > 0))  # noqa: E731
+    plain.check_permutation(model, accuracy, X, 1 * (y > 0), scoring="accuracy")
 
 
 def test_raw_follows_probabilities_of_ones_own():

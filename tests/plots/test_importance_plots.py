@@ -27,13 +27,13 @@ def names_on(axis):
     return [label.get_text() for label in axis.get_ticklabels()]
 
 
-def test_bars_are_sorted_with_their_spread_and_the_name_of_the_score(fitted):
+def test_bars_are_sorted_with_their_interval_and_the_name_of_the_score(fitted):
     result = il.permutation_importance(*fitted, scoring="neg_mean_absolute_error")
     ax = result.plot()
     assert names_on(ax.yaxis) == [NAMES[1], NAMES[0], NAMES[2]] and ax.yaxis_inverted()
     np.testing.assert_allclose([bar.get_width() for bar in ax.patches], result.table["mean"])
-    whiskers = [np.ptp(line[:, 0]) / 2 for line in ax.collections[0].get_segments()]
-    np.testing.assert_allclose(whiskers, result.table["std"])
+    whiskers = [line[:, 0] for line in ax.collections[0].get_segments()]
+    np.testing.assert_allclose(whiskers, result.table[["ci_low", "ci_high"]])
     assert ax.get_xlabel() == "Rise in mean absolute error when shuffled"
 
 

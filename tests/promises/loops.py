@@ -55,3 +55,13 @@ def _plain(value):
     if isinstance(value, np.datetime64 | pd.Timestamp):
         return pd.Timestamp(value).to_pydatetime()
     return value.item() if isinstance(value, np.generic) else value
+
+
+def brier(y, probabilities, classes=None):
+    """Minus the squared error of each class's probability, summed; of two, the second's alone."""
+    classes = np.unique(y).tolist() if classes is None else classes
+    columns = np.asarray(probabilities, dtype=float).reshape(len(y), -1).T
+    if len(classes) == 2:
+        classes, columns = classes[1:], columns[-1:]
+    pairs = zip(classes, columns, strict=True)
+    return -sum(np.mean(((np.asarray(y) == label) - column) ** 2) for label, column in pairs)

@@ -84,7 +84,10 @@ def test_columns_in_another_order_give_the_same_table(name):
 
 @pytest.mark.parametrize("name", WITH_Y)
 def test_y_is_lined_up_by_index_or_refused(name):
-    pd.testing.assert_frame_equal(call(name, y=Y[::-1]).table, call(name).table)
+    named, y = (part.rename(index="row {}".format) for part in (X, Y))
+    pd.testing.assert_frame_equal(call(name, X=named, y=y[::-1]).table, call(name).table)
+    with pytest.raises(ValueError, match=r"labels or positions.*y\.loc\[X\.index\]"):
+        call(name, y=Y[::-1])
     with pytest.raises(ValueError, match="each of the 80 rows"):
         call(name, y=Y[1:])
     with pytest.raises(ValueError, match="index of y"):

@@ -27,7 +27,8 @@ def test_main_effects_of_every_column_equal_a_plain_loop(case, engines):
 
 
 def test_weighted_joint_dependence_equals_a_plain_loop(case, engines):
-    names = loops.names_of(case.X)
+    # The pipelines drop "note", and a column that the model does not read cannot be held.
+    names = [name for name in loops.names_of(case.X) if name != "note"]
     names = [names[0], names[len(names) // 2], names[-1]]
     weights = np.random.default_rng(0).random(len(case.X))
     for engine in engines:
@@ -37,8 +38,9 @@ def test_weighted_joint_dependence_equals_a_plain_loop(case, engines):
         )
         close(case, joint.values, loops.dependence(case.predict, case.X, joint.grid, weights))
         *free, held = names
+        grid = {name: joint.grid[name] for name in free}
         cut = il.partial_dependence(
-            case.model, case.X, free, grid=joint.grid, fixed={held: joint.grid[held][0]}, **options
+            case.model, case.X, free, grid=grid, fixed={held: joint.grid[held][0]}, **options
         )
         close(case, cut.values, joint.values[:, :, 0])
 

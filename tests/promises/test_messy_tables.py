@@ -64,7 +64,7 @@ def test_a_formula_takes_the_columns_that_it_names():
     assert list(il.main_effects(model, X, grid=2)) == ["size", "age", "colour", "owner"]
     with pytest.raises(ValueError, match="'age', which X lacks"):
         il.partial_dependence(model, X.drop(columns="age"), "size")
-    with pytest.raises(ValueError, match="levels 'r', 'g', 'b' of 'colour'; got 'gg'"):
+    with pytest.raises(ValueError, match="level 'gg' of 'colour'. They have 'r', 'g', 'b'"):
         il.partial_dependence(model, X, "size", fixed={"colour": "gg"})
 
 

@@ -18,7 +18,13 @@ def unfitted(model):
     return type(model)(**model.get_params()) if hasattr(model, "tree_count_") else clone(model)
 
 
-def score(case, X):
+def has_probabilities(case):
+    return case.labels is not None and case.response != "raw"
+
+
+def score(case, X, scoring):
+    if has_probabilities(case) and scoring is None:
+        return loops.brier(case.y, case.predict(X))
     if case.labels:
         return accuracy_score(case.y, case.labels(X))
     return r2_score(case.y, case.predict(X))
@@ -30,16 +36,17 @@ def test_permutation_importance_equals_a_plain_loop(case, engines):
     # The shuffle that scikit-learn draws first for this seed.
     seed = np.random.RandomState(0).randint(np.iinfo(np.int32).max + 1)
     order = np.random.RandomState(seed).permutation(len(case.X))
-    drops = {
-        label: score(case, case.X) - score(case, loops.with_rows_of(case.X, group, order))
-        for label, group in groups.items()
-    }
-    for engine in engines:
-        result = il.permutation_importance(
-            case.model, case.X, case.y, features=groups, n_repeats=1, engine=engine
-        )
-        assert result.baseline == pytest.approx(score(case, case.X), abs=case.tolerance)
-        assert result.table["mean"].to_dict() == pytest.approx(drops, abs=case.tolerance)
+    for scoring in [None, "accuracy"] if has_probabilities(case) else [None]:
+        baseline = score(case, case.X, scoring)
+        drops = {
+            label: baseline - score(case, loops.with_rows_of(case.X, group, order), scoring)
+            for label, group in groups.items()
+        }
+        for engine in engines:
+            options = {"features": groups, "scoring": scoring, "n_repeats": 1, "engine": engine}
+            result = il.permutation_importance(case.model, case.X, case.y, **options)
+            assert result.baseline == pytest.approx(baseline, abs=case.tolerance)
+            assert result.table["mean"].to_dict() == pytest.approx(drops, abs=case.tolerance)
 
 
 def test_ale_steps_are_mean_differences_within_each_bin(case, engines):
@@ -93,7 +100,11 @@ def test_drop_column_starts_from_the_cross_validated_score(case):
     for train, test in folds.split(case.y):
         model = unfitted(case.model).set_params(**case.found_by_stopping)
         model.fit(loops.rows_of(case.X, train), case.y[train])
-        scores.append(model.score(loops.rows_of(case.X, test), case.y[test]))
+        X, y = loops.rows_of(case.X, test), case.y[test]
+        if has_probabilities(case):
+            scores.append(loops.brier(y, model.predict_proba(X), model.classes_))
+        else:
+            scores.append(model.score(X, y))
     assert result.baseline == pytest.approx(np.mean(scores))
 
 

@@ -91,6 +91,10 @@ class Gives:
 class Scores:
     name: str
     of_table: Callable
+    of_labels: "Scores | None" = (
+        None  # what scoring="accuracy" gives, where that is not the default
+    )
+    calls_model: bool = False  # so that the trees cannot serve it
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,8 @@ class Case:
 
 NO_PROBABILITIES = Refused("no probabilities", 'response="raw"')
 INFINITE_LOG_ODDS = Refused("exactly 0 or 1", 'response="probability"')
+NO_MARGIN = Refused("no known margin", "Leave it out")
+CALLS_MODEL = Refused("calls the model itself", "Leave engine out")
 NO_TREES = Refused("tree|step|output|predict|function|constant|Boost|GBM|fit")
 NO_WEIGHTS = Refused("linear_summary|weights|step|function|fit")
 NO_DEFAULT_SCORE = Refused("not known to estimate y", "scoring=")
@@ -143,12 +149,21 @@ def accuracy(predict, y):
     """With several labels, a row is right if all of them are."""
     truth = np.asarray(y).reshape(len(y), -1)
     return Scores(
-        "accuracy", lambda X: (np.asarray(predict(X)).reshape(truth.shape) == truth).all(1).mean()
+        "accuracy",
+        lambda X: (np.asarray(predict(X)).reshape(truth.shape) == truth).all(1).mean(),
+        calls_model=truth.shape[1] > 1,
+    )
+
+
+def brier(probability, predict, y, classes=None):
+    """The default of a classifier with probabilities. `predict` gives its labels."""
+    return Scores(
+        "Brier score", lambda X: loops.brier(y, probability(X), classes), accuracy(predict, y)
     )
 
 
 def own_score(model, y):
-    return Scores("model score", lambda X: model.score(X, y))
+    return Scores("model score", lambda X: model.score(X, y), calls_model=True)
 
 
 def then(method, convert):
@@ -171,16 +186,17 @@ def regressor(model, X, y, **facts):
 
 def classifier(model, X, y, margin="margin", **facts):
     """A fitted classifier. `margin` is the label of its decision function, if it has one."""
-    classes, default = np.unique(y).tolist(), NO_PROBABILITIES
+    classes, default, score = np.unique(y).tolist(), NO_PROBABILITIES, accuracy(model.predict, y)
     if hasattr(model, "predict_proba"):
         default = of_classes(model.predict_proba, "probability", classes)
+        score = brier(model.predict_proba, model.predict, y)
     if hasattr(model, "decision_function"):
         raw = of_classes(model.decision_function, margin, classes)
     elif hasattr(model, "predict_proba"):
         raw = of_classes(then(model.predict_proba, logit), "log-odds", classes)
     else:
         default = raw = Refused("no probabilities", "function")
-    return Case(model, X, y, default, raw, accuracy(model.predict, y), **facts)
+    return Case(model, X, y, default, raw, score, **facts)
 
 
 def built_once(build):
@@ -271,6 +287,11 @@ def raw_dependence(case):
             assert_close(case, expit(case.raw.method(case.X)), case.default.method(case.X))
 
 
+def scorings(case):
+    """Each `scoring=` to check, with what it must give."""
+    return {None: case.score} | ({"accuracy": case.score.of_labels} if case.score.of_labels else {})
+
+
 def importance(case):
     names = list(case.X.columns[:2])
     call = partial(il.permutation_importance, case.model, case.given, case.y, features=names)
@@ -278,21 +299,27 @@ def importance(case):
         return assert_refused(case.score, call)
     # The first shuffle that scikit-learn draws for the seed 0.
     order = np.random.RandomState(np.random.RandomState(0).randint(2**31)).permutation(len(case.X))
-    baseline = case.score.of_table(case.X)
-    shuffled = [case.score.of_table(loops.with_rows_of(case.X, [name], order)) for name in names]
     if case.has_own_score and hasattr(case.model, "score"):
-        assert_close(case, baseline, case.model.score(case.X, case.y))
-    for engine in case.engines():
-        result = call(n_repeats=1, engine=engine)
-        assert result.score == case.score.name, f"{result.score} for {case.score.name}"
-        assert_close(case, result.baseline, baseline)
-        assert_close(case, result.table["mean"][names], baseline - np.array(shuffled))
+        own = case.score.of_labels or case.score
+        assert_close(case, own.of_table(case.X), case.model.score(case.X, case.y))
+    for scoring, score in scorings(case).items():
+        baseline = score.of_table(case.X)
+        shuffled = [score.of_table(loops.with_rows_of(case.X, [name], order)) for name in names]
+        for engine in case.engines():
+            on_engine = partial(call, scoring=scoring, n_repeats=1, engine=engine)
+            if engine == "trees" and score.calls_model:
+                assert_refused(CALLS_MODEL, on_engine)
+                continue
+            result = on_engine()
+            assert result.score == score.name, f"{result.score} for {score.name}"
+            assert_close(case, result.baseline, baseline)
+            assert_close(case, result.table["mean"][names], baseline - np.array(shuffled))
     return None
 
 
 def other_effects(case):
     """ICE, main effects, ALE and interactions, on the raw scale if the default one is refused."""
-    is_raw = isinstance(case.default, Refused)
+    is_raw = isinstance(case.default, Refused) and case.raw != NO_MARGIN
     gives, names = case.raw if is_raw else case.default, list(case.X.columns[:2])
     name, given = names[0], (case.model, case.given)
     options = {"response": "raw"} if is_raw else {}
@@ -351,7 +378,10 @@ def trees(case):
         assert_refused(refused, lambda: il.impurity_importance(model))
 
     out_of_bag = partial(il.oob_importance, model, X, case.y, n_repeats=1)
-    if case.out_of_bag:
+    if case.out_of_bag and case.score.of_labels:
+        assert_close(case, out_of_bag().baseline, loops.brier(case.y, model.oob_decision_function_))
+        assert_close(case, out_of_bag(scoring="accuracy").baseline, model.oob_score_)
+    elif case.out_of_bag:
         assert_close(case, out_of_bag().baseline, model.oob_score_)
     else:
         assert_refused(refused, out_of_bag)
@@ -365,20 +395,26 @@ def linear(case):
         assert_refused(NO_WEIGHTS, call)
 
 
-def assert_refits(case, is_held=False):
+def assert_refits(case, is_held=False, probability=lambda model, X: model.predict_proba(X)):
     """Drop-column importance equals two fits by hand: with a, and without it or with it held."""
     model, X, y = case.model, case.X, case.y
     train, test = np.arange(len(X))[15:], np.arange(len(X))[:15]
 
-    def score(estimator, X):
-        fitted = clone(estimator).fit(X.iloc[train], y.iloc[train])
+    def score(X, is_brier):
+        fitted = clone(model).fit(X.iloc[train], y.iloc[train])
+        if is_brier:
+            return loops.brier(y.iloc[test], probability(fitted, X.iloc[test]), fitted.classes_)
         return fitted.score(X.iloc[test], y.iloc[test])
 
-    with without_own_warnings(case):
-        baseline = score(model, X)
-        dropped = score(model, X.assign(a=X["a"].iloc[0]) if is_held else X.drop(columns="a"))
-        result = il.drop_column_importance(model, case.given, y, features=["a"], cv=[(train, test)])
-    assert_close(case, [result.baseline, result.table["mean"]["a"]], [baseline, baseline - dropped])
+    without = X.assign(a=X["a"].iloc[0]) if is_held else X.drop(columns="a")
+    for scoring, expected in scorings(case).items():
+        with without_own_warnings(case):
+            baseline, dropped = (score(each, bool(expected.of_labels)) for each in (X, without))
+            result = il.drop_column_importance(
+                model, case.given, y, features=["a"], scoring=scoring, cv=[(train, test)]
+            )
+        found = [result.baseline, result.table["mean"]["a"]]
+        assert_close(case, found, [baseline, baseline - dropped])
 
 
 def run(check, case):

@@ -24,6 +24,7 @@ from tests.sweep.checks import (
     accuracy,
     assert_refits,
     assert_refused,
+    brier,
     built_once,
     checks,
     checks_of_forms,
@@ -63,7 +64,8 @@ def of_labels(model, y, probability, margin, raw_scale, labels=None):
 
     default = of_classes(probability, "probability", classes) if probability else NO_PROBABILITIES
     raw = of_classes(margin, raw_scale, classes)
-    score = accuracy(labels or then(probability, likeliest), y)
+    labels = labels or then(probability, likeliest)
+    score = brier(probability, labels, y) if probability else accuracy(labels, y)
     return Case(model, table(), y, default, raw, score, trees=raw)
 
 
@@ -430,7 +432,12 @@ def test_integer_codes_as_categories(library, form, check):
     ],
 )
 def test_drop_column_importance_equals_refits_by_hand(build, name):
-    assert_refits(build(name, "estimator"))
+    def probability(model, X):
+        if name == "binary:logitraw":  # Its predict_proba gives margins.
+            return expit(model.predict(X, output_margin=True))
+        return model.predict_proba(X)
+
+    assert_refits(build(name, "estimator"), probability=probability)
 
 
 @pytest.mark.parametrize(

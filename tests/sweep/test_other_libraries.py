@@ -19,6 +19,7 @@ from tests.sweep.checks import (
     CODES,
     MAIN,
     N_ROWS,
+    NO_MARGIN,
     Case,
     Gives,
     Refused,
@@ -193,7 +194,9 @@ def feature_engine_pipeline():
     X, y = with_shops("codes")
     step = from_feature_engine("encoding.MeanEncoder", variables=["shop"], ignore_format=True)
     model = import_module("feature_engine.pipeline").make_pipeline(step, Ridge())
-    return behind_steps(model, X, y, categories=("shop",)).but(score=own_score(model, y))
+    return behind_steps(model, X, y, categories=("shop",)).but(
+        raw=NO_MARGIN, score=own_score(model, y)
+    )
 
 
 @checks()
@@ -216,7 +219,7 @@ def across_rows(path):
     model = import_module("feature_engine.pipeline").make_pipeline(step, Ridge()).fit(X, y)
     # Its own score drops the same rows from y.
     refused = Refused("for each of .* rows")
-    return Case(model, X, y, refused, refused, own_score(model, y))
+    return Case(model, X, y, refused, NO_MARGIN, own_score(model, y))
 
 
 @checks()

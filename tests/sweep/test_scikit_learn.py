@@ -1,6 +1,7 @@
 """Every estimator of scikit-learn that predicts or scores rows."""
 
 import inspect
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -28,6 +29,7 @@ from tests.sweep.checks import (
     INFINITE_LOG_ODDS,
     MAIN,
     NO_DEFAULT_SCORE,
+    NO_MARGIN,
     NO_PROBABILITIES,
     Case,
     Gives,
@@ -113,16 +115,17 @@ LINEAR = {name for name in ALL if ALL[name].__module__.startswith("sklearn.linea
 LINEAR |= {"LinearSVR", "LinearSVC", "LinearDiscriminantAnalysis"}
 LINEAR -= {"RANSACRegressor"}
 # These define a `score` of their own, so the library calls it and does not name it.
-OWN_SCORES = either("Dummy") | {"PoissonRegressor", "GammaRegressor", "TweedieRegressor"}
-OWN_SCORES |= {"KNeighborsClassifier", "RadiusNeighborsClassifier", "LogisticRegressionCV"}
-OWN_SCORES |= {"RANSACRegressor", "MultiOutputClassifier"}
+OWN_SCORES = {"DummyRegressor", "RANSACRegressor"}
+DEVIANCES = {"PoissonRegressor", "GammaRegressor", "TweedieRegressor"}
 LOG_LINKS = {"PoissonRegressor", "GammaRegressor"}
 LOG_ODDS = BOOSTED | {"LogisticRegression", "LogisticRegressionCV", "LinearDiscriminantAnalysis"}
 
 
 def with_readers(case, name):
     """What the library can read of an estimator, besides its predictions."""
-    terms = case.raw
+    terms, score = case.raw, own_score(case.model, case.y) if name in OWN_SCORES else case.score
+    if name in DEVIANCES:
+        score = Scores("d2 tweedie", lambda X: case.model.score(X, case.y))
     if name in LOG_ODDS & LINEAR and terms.classes:
         # Each class is compared with the first.
         against_first = then(terms.method, lambda margins: margins[:, 1:] - margins[:, :1])
@@ -132,13 +135,17 @@ def with_readers(case, name):
         linear=terms if name in LINEAR else None,
         impurity=name in TREES or name.startswith("AdaBoost"),
         out_of_bag=getattr(case.model, "oob_score", False),
-        score=own_score(case.model, case.y) if name in OWN_SCORES else case.score,
+        score=score,
         is_flat=name.startswith("Dummy"),
     )
 
 
 def with_log_link(case):
     return case.but(raw=Gives(then(case.model.predict, np.log), "link"))
+
+
+def with_inner_scale(case):
+    return case.but(raw=replace(case.default, method=case.model.regressor_.predict, scale="link"))
 
 
 @built_once
@@ -154,6 +161,10 @@ def regression(name, kind="number", settings=()):
         settings.get("link"),
     }:
         case = with_log_link(case)
+    elif name == "TransformedTargetRegressor":
+        case = with_inner_scale(case)
+    elif name not in TREES | LINEAR:
+        case = case.but(raw=NO_MARGIN)
     return with_readers(case, name)
 
 
@@ -332,6 +343,10 @@ def meta_regression(name):
         return case.but(linear=case.default)
     if name == "BaggingRegressor of some columns":
         return case.but(trees=case.default, out_of_bag=True)
+    if name.startswith("TransformedTarget"):
+        case = with_inner_scale(case)
+    elif not name.startswith("GradientBoosting"):
+        case = case.but(raw=NO_MARGIN)
     has_gains = ("GradientBoostingRegressor from a line", "TransformedTargetRegressor of a tree")
     return case.but(impurity=name in has_gains)
 
@@ -381,8 +396,6 @@ def meta_classification(name, kind):
     case = classifier(model, X, y, "log-odds" if is_open and kind == "no/yes" else "margin")
     if (name, kind) in CERTAIN:
         case = case.but(raw=INFINITE_LOG_ODDS)
-    if name in ("RFE", "SelfTrainingClassifier"):
-        case = case.but(score=own_score(model, y))
     return with_readers(case, "LogisticRegression") if is_open else case
 
 
@@ -441,8 +454,6 @@ def several_labels(name, kind):
     model = ALL[name](LogisticRegression()) if needs_members(name) else make(name)
     model, labels = model.fit(X, y), tuple(range(y.shape[1]))
     score = accuracy(model.predict, y)
-    if name in OWN_SCORES:
-        score = own_score(model, y)
     if name in LISTS:
         refused = Refused("several targets", "function")
         return Case(model, X, y, refused, refused, score, impurity=name in TREES)

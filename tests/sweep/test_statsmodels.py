@@ -20,11 +20,12 @@ from tests.sweep.checks import (
     MAIN,
     N_ROWS,
     NO_DEFAULT_SCORE,
+    NO_MARGIN,
     Case,
     Gives,
     Refused,
-    accuracy,
     assert_refused,
+    brier,
     built_once,
     checks,
     checks_of_forms,
@@ -64,9 +65,8 @@ def of_mean(results, predict, y, has_link=False, is_linear=True):
     """A model whose `predict` estimates y."""
     default = Gives(predict, "prediction")
     raw = Gives(partial(predict, which="linear"), "link") if has_link else default
-    return Case(
-        results, table(), y, default, raw, r2(predict, y), linear=raw if is_linear else None
-    )
+    raw, terms = (raw, raw) if is_linear else (NO_MARGIN, None)
+    return Case(results, table(), y, default, raw, r2(predict, y), linear=terms)
 
 
 def of_probability(results, predict, y, is_logit=True, classes=(0, 1), is_first=False):
@@ -76,14 +76,16 @@ def of_probability(results, predict, y, is_logit=True, classes=(0, 1), is_first=
     if is_first:
         predict, margin = then(predict, lambda p: 1 - p), then(margin, np.negative)
     default, raw = Gives(predict, "probability", classes[1]), Gives(margin, scale, classes[1])
-    score = accuracy(then(predict, lambda p: np.where(p > 0.5, classes[1], classes[0])), y)
+    labels = then(predict, lambda p: np.where(p > 0.5, classes[1], classes[0]))
+    score = brier(predict, labels, y, classes)
     return Case(results, table(), y, default, raw, score, linear=terms)
 
 
 def of_levels(results, predict, y, classes):
     default = of_classes(predict, "probability", classes)
     raw = of_classes(then(predict, logit), "log-odds", classes)
-    score = accuracy(then(predict, lambda p: np.array(classes)[p.argmax(axis=1)]), y)
+    labels = then(predict, lambda p: np.array(classes)[p.argmax(axis=1)])
+    score = brier(predict, labels, y, classes)
     return Case(results, table(), y, default, raw, score)
 
 
@@ -352,7 +354,7 @@ def other(name, form):
     else:
         results, predict = fit(TLinearModel, form, y, maxiter=10)
         gives = Gives(predict, "output")
-    return Case(results, table(), y, gives, gives, NO_DEFAULT_SCORE)
+    return Case(results, table(), y, gives, NO_MARGIN, NO_DEFAULT_SCORE)
 
 
 @checks()
@@ -398,6 +400,8 @@ def needs_more(name, form):
     has_constant = not name.startswith(("Conditional", "Ordinal"))
     results, _ = fit(kind, form, y, dict(options), has_constant=has_constant, **fitting)
     case = refused_model(results, y, f"{name}|exog_infl")
+    if name.startswith("Conditional"):  # Only a call shows that they cannot predict.
+        case = case.but(raw=NO_MARGIN)
     return case.but(score=Refused(f"{name}|exog_infl|not known to estimate y", "function"))
 
 
@@ -418,7 +422,7 @@ def bayesian_mixed(name, form):
         model = kind(y, sm.add_constant(X), np.eye(2)[GROUPS % 2], np.zeros(2, dtype=int))
     results = model.fit_map(minim_opts={"maxiter": 5})
     gives = Gives(lambda X: results.predict(np.insert(X.to_numpy(), 0, 1, axis=1)), "output")
-    return Case(results, X, y, gives, gives, NO_DEFAULT_SCORE)
+    return Case(results, X, y, gives, NO_MARGIN, NO_DEFAULT_SCORE)
 
 
 @checks_of_forms("columns", "formula")

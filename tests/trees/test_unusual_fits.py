@@ -35,6 +35,12 @@ def light(n_estimators=6, **settings):
     )
 
 
+def check_stores(model, X, levels):
+    """A level that the model never saw can be asked about once it is in the table."""
+    stores = pd.Series(np.resize(levels, len(X)), X.index, X["store"].dtype)
+    check_reading(model, X.assign(store=stores), "store", levels)
+
+
 def with_stores(levels, seed):
     X, y = plain.table(300, seed)
     X["store"] = np.resize(levels, len(X))
@@ -53,7 +59,7 @@ def test_lightgbm_continued_on_other_levels(later, as_category):
     X, new = X.astype(dtypes), new.astype(dtypes)
     first = light().fit(X, y, categorical_feature=["store"])
     model = light().fit(new, new_y, categorical_feature=["store"], init_model=first)
-    check_reading(model, new[:40], "store", [0, 1, 2, 3, 4, 33, 70, 200])
+    check_stores(model, new[:40], [0, 1, 2, 3, 4, 33, 70, 200])
     if not as_category:
         both = pd.concat([X, new.assign(store=np.arange(len(new)) % 80)], ignore_index=True)
         assert set(il.ice(model, both, "store").grid["store"]) == set(both["store"])
@@ -70,7 +76,7 @@ def test_lightgbm_continued_with_other_habits_is_read_rightly_or_left_to_predict
     model = light(**settings).fit(rows, y, categorical_feature=categories, init_model=first)
     try:
         check_reading(model, X[:40], "a", [-1.0, 0.0, 1.0, *ODD])
-        check_reading(model, X[:40], "store", [0, 3, 4, 20, 33, 50])
+        check_stores(model, X[:40], [0, 3, 4, 20, 33, 50])
     except ValueError:
         assert change in ("zeros", "codes as numbers")
         plain.check_ice(model, model.predict, X, grid={"a": [0.0, np.nan]})

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import dates
+from sklearn.tree import DecisionTreeRegressor
 
 import interp_lib as il
 
@@ -40,8 +41,13 @@ def test_a_grid_given_out_of_order_is_drawn_from_low_to_high(X):
     np.testing.assert_allclose(ax.lines[0].get_xydata(), [[1, 1], [2, 4], [3, 9]])
 
 
-def test_few_whole_numbers_are_steps_and_categories_are_named_points(model, X):
-    assert il.partial_dependence(model, X, "count").plot().lines[0].get_drawstyle() == "steps-mid"
+def test_few_whole_numbers_are_steps_for_trees_alone(model, X):
+    tree = DecisionTreeRegressor(max_depth=3).fit(X[["count"]], model(X))
+    assert il.partial_dependence(tree, X, "count").plot().lines[0].get_drawstyle() == "steps-mid"
+    assert il.partial_dependence(model, X, "count").plot().lines[0].get_drawstyle() == "default"
+
+
+def test_categories_are_named_points(model, X):
     result = il.partial_dependence(model, X, "colour")
     ax = result.plot()
     assert ax.lines[0].get_linestyle() == "None"
@@ -204,6 +210,7 @@ def test_rows_without_weight_have_no_curve(model, X):
 
 
 def test_colours_follow_the_index_and_match_the_legend(model, X):
+    X = X.rename(index="row {}".format)
     shuffled = X["colour"].sample(frac=1, random_state=0)
     ax = il.ice(model, X, "a").plot(color_by=shuffled, max_curves=None)
     key = dict(zip(legend_of(ax), ax.get_legend().get_lines(), strict=True))
