@@ -1,5 +1,6 @@
 """Work on a cluster, its progress bar, and stopping it."""
 
+import io
 import json
 import os
 import signal
@@ -18,6 +19,7 @@ from distributed import Client, LocalCluster
 from sklearn.linear_model import Ridge
 
 import interp_lib as il
+from interp_lib import progress
 from interp_lib.engines import predict
 
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 3)), columns=list("abc"))
@@ -88,6 +90,33 @@ def test_a_notebook_shows_a_bar_on_long_work_unless_it_is_turned_off(disabled, s
     assert any("rows/s" in output.get("text", "") for output in outputs) == shown
 
 
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def closed():
+    stream = io.StringIO()
+    stream.close()
+    return stream
+
+
+@pytest.mark.parametrize("stream", [Terminal, io.StringIO, closed, lambda: None])
+def test_only_a_terminal_gets_a_bar_and_no_thread_is_started(stream, monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_SHOWING", 0)
+    monkeypatch.setattr(sys, "stderr", stderr := stream())
+    before, during = set(threading.enumerate()), set()
+
+    def model(table):
+        during.update(threading.enumerate())
+        return table["a"]
+
+    assert il.partial_dependence(model, X, "a", grid={"a": [3.0]}).values == pytest.approx(3)
+    assert during <= before
+    if stream in (Terminal, io.StringIO):
+        assert (" rows/s" in stderr.getvalue()) == (stream is Terminal)
+
+
 # This runs each line of its input, prints "working" at the first step of the progress bar, and
 # then reports. It counts the pieces of work that threads start, and the rows that `slow` is shown.
 INTERRUPTED = """
@@ -96,6 +125,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np, tqdm
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingClassifier
 import interp_lib as il
+from interp_lib import progress
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 X = np.random.default_rng(0).normal(size=(2_000_000, 3))
@@ -122,6 +152,7 @@ def submit(pool, function, *arguments, submit=ThreadPoolExecutor.submit):
         return function(*arguments)
     return submit(pool, counted)
 
+progress._is_watched = lambda: True
 tqdm.tqdm.update, ThreadPoolExecutor.submit = update, submit
 for job in sys.stdin:
     seen = {"ending": "finished", "done": 0, "shown": 0, "in_threads": 0}

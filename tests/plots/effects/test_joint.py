@@ -1,5 +1,4 @@
 import io
-import itertools
 import json
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.text import Text
+from scipy import ndimage
 
 import interp_lib as il
 from interp_lib.plots import slices, style, surfaces
@@ -20,11 +20,8 @@ def words_in(figure):
     return [text.get_text() for text in figure.findobj(Text) if text.get_visible()]
 
 
-def near_by_loop(result, numeric):
-    near = np.zeros(result.share.shape, dtype=bool)
-    for cell, full in itertools.product(np.ndindex(near.shape), np.argwhere(result.share > 0)):
-        near[cell] |= (np.abs(full - cell) <= numeric).all()
-    return near
+def near_rows(result):
+    return slices.supported(result._record(), True)
 
 
 def test_a_heat_map_holds_each_value_at_its_grid_point(model, X):
@@ -75,17 +72,26 @@ def test_two_categories_are_a_heat_map_with_its_numbers():
     assert written == {(0, 0): 0, (0, 1): 1, (1, 0): 10, (1, 1): 11}
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(
-    ("features", "numeric"), [(["a", "twin"], [1, 1]), (["a", "colour", "b"], [1, 0, 1])]
-)
-def test_support_reaches_one_cell_along_numbers_and_none_across_levels(
-    model, X, features, numeric, seed
-):
-    result = il.partial_dependence(model, X.sample(25, random_state=seed), features, grid=8)
-    expected = near_by_loop(result, numeric)
-    assert expected.any() and not expected.all()
-    np.testing.assert_array_equal(slices.supported(result._record(), True), expected)
+@pytest.mark.parametrize("seed", range(5))
+def test_regions_without_rows_are_whole_and_hold_no_row(model, X, seed):
+    result = il.partial_dependence(model, X.sample(150, random_state=seed), ["a", "twin"])
+    near, full = near_rows(result), np.argwhere(result.share > 0)
+    for cell in np.ndindex(near.shape):
+        distance = np.linalg.norm(full - cell, axis=1).min()
+        assert near[cell] if distance < 1.5 else distance <= 3.5 or not near[cell]
+    assert ndimage.label(~near)[1] == 2  # one on each side of the diagonal
+
+
+def test_cells_that_are_empty_by_chance_are_no_region(model, X):
+    result = il.partial_dependence(model, X, ["a", "b"])
+    assert (result.share == 0).mean() > 0.5
+    assert near_rows(result).all()
+
+
+def test_a_level_is_near_no_other_level():
+    X = pd.DataFrame({"p": list("xxy"), "q": list("uvu")})
+    result = il.partial_dependence(lambda X: X["p"] == "x", X, ["p", "q"])
+    assert near_rows(result).tolist() == [[True, True], [True, False]]
 
 
 @pytest.mark.parametrize("kind", ["contour", "heatmap"])
@@ -96,7 +102,9 @@ def test_the_veil_covers_just_the_cells_without_rows_nearby(model, X, kind):
     centres = np.dstack(np.meshgrid(*result.grid.values(), indexing="ij")).reshape(-1, 2)
     inside = centres + 1e-6 * (centres.mean(axis=0) - centres)
     covered = veil.get_paths()[0].contains_points(inside).reshape(9, 9)
-    np.testing.assert_array_equal(covered, ~near_by_loop(result, [1, 1]))
+    np.testing.assert_array_equal(covered, ~near_rows(result))
+    assert covered.any()
+    assert all(veil.hatches if kind == "contour" else [veil.get_hatch()])
 
 
 @pytest.mark.parametrize("kind", ["contour", "heatmap", "surface", "lines", "panels", "cube"])
@@ -105,7 +113,7 @@ def test_a_figure_says_that_it_is_faded_only_if_it_is(model, X, kind):
     result = il.partial_dependence(model, X, features, grid=7)
     for fade in (True, False):
         figure = np.ravel(result.plot(kind=kind, fade=fade))[0].figure
-        assert ("Faded: no rows nearby" in words_in(figure)) == fade
+        assert any(": no rows nearby" in words for words in words_in(figure)) == fade
 
 
 def test_panels_hold_their_slices_on_one_colour_scale(model, X):
@@ -134,7 +142,7 @@ def test_a_cube_has_a_dot_of_the_right_colour_for_each_cell(model, X):
     np.testing.assert_array_equal(np.transpose(dots._offsets3d), table[["a", "twin", "b"]])
     expected = style.SEQUENTIAL((values - values.min()) / np.ptp(values))
     np.testing.assert_allclose(dots._facecolors[:, :3], expected[:, :3])
-    np.testing.assert_array_equal(dots._facecolors[:, 3] == 1, near_by_loop(result, 1).ravel())
+    np.testing.assert_array_equal(dots._facecolors[:, 3] == 1, near_rows(result).ravel())
 
 
 def test_a_surface_has_the_functions_heights_and_names_what_is_fixed(X, monkeypatch):
@@ -157,7 +165,7 @@ def test_the_slider_steps_through_true_slices_and_fades_them(model, X):
     result = il.partial_dependence(model, X, ["a", "twin", "b"], grid=6)
     figure = result.plot_interactive()
     (slider,) = figure.layout.sliders
-    near = near_by_loop(result, 1)
+    near = near_rows(result)
     assert len(slider.steps) == 6
     for place, step in enumerate(slider.steps):
         whole, solid = np.array(step.args[0]["z"], dtype=float)
