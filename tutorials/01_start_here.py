@@ -63,8 +63,9 @@ assert ranked.iloc[:3].sum() > 0.9 * ranked.sum() and ranked.index[3] == "windsp
 
 # %% [markdown]
 # Three features do nearly all the work: the date, the temperature and the humidity. The model never
-# uses `holiday` at all. The thin whiskers show how much the result varies between shuffles. But a
-# bar has no direction. Temperature matters; is warmer better?
+# uses `holiday` at all. Each thin whisker is a 95% interval: how far the bar might move if we
+# scored this model on other days. But a bar has no direction. Temperature matters; is warmer
+# better?
 #
 # ## Which way?
 #

@@ -1,4 +1,4 @@
-# %% [markdown] description="Measure which features a model relies on by shuffling them, and see why the importances built into a random forest cannot be trusted." keywords="feature importance, PFI, random forest, impurity, feature_importances_, out-of-bag, drop-column, noise column"
+# %% [markdown] description="Measure which features a model relies on by shuffling them, and see why the importances built into a random forest cannot be trusted." keywords="feature importance, PFI, random forest, impurity, feature_importances_, out-of-bag, drop-column, noise column, Brier score, confidence interval"
 # # Permutation importance
 #
 # Which features does a model rely on? A random forest comes with an answer, in
@@ -25,7 +25,7 @@ import numpy as np
 import pandas as pd
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.metrics import log_loss
+from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 import interp_lib as il
@@ -42,28 +42,26 @@ X = X.assign(noise=random.normal(size=len(X)))
 X_train, X_test, y_train, y_test = train_test_split(
     X, y, train_size=15_000, test_size=5_000, stratify=y, random_state=0
 )
-forest = RandomForestClassifier(80, min_samples_leaf=20, oob_score=True, random_state=0)
+forest = RandomForestClassifier(80, min_samples_leaf=20, random_state=0)
 forest.fit(X_train, y_train)
 guess = DummyClassifier().fit(X_train, y_train)
 
-scores = pd.DataFrame(
-    [[m.score(X_test, y_test), log_loss(y_test, m.predict_proba(X_test))] for m in (forest, guess)],
-    index=["forest", "ignoring all features"],
-    columns=["accuracy", "log loss"],
-)
+scores = pd.DataFrame(index=["forest", "ignoring all features"])
+scores["accuracy"] = [m.score(X_test, y_test) for m in (forest, guess)]
+scores["Brier score"] = [brier_score_loss(y_test, m.predict_proba(X_test)) for m in (forest, guess)]
 scores.round(3)
 
 # %% tags=["check"]
 assert is_copy.mean() > 0.25
 assert abs(scores["accuracy"].diff().iloc[1]) < 0.03
-assert scores["log loss"].diff().iloc[1] > 0.07
+assert scores["Brier score"].diff().iloc[1] > 0.04
 assert (y_test == "low").mean() > 2 / 3
 
 # %% [markdown]
 # Look at the held-out score before explaining anything: the importances of a model that predicts
 # nothing mean nothing. More than two thirds of the listings draw low interest, so always saying
-# "low" is nearly as accurate as the forest. Log loss, which judges the predicted probabilities and
-# is better when lower, shows that the forest has learned something real.
+# "low" is nearly as accurate as the forest. The **Brier score** is the mean squared error of the
+# predicted probabilities, so lower is better. It shows that the forest has learned something real.
 #
 # ## What the forest says about itself
 #
@@ -94,7 +92,7 @@ assert impurity.table["mean"]["noise"] > 2 * impurity.table["mean"]["bathrooms"]
 
 # %%
 def loss(table):
-    return log_loss(y_test, forest.predict_proba(table))
+    return brier_score_loss(y_test, forest.predict_proba(table))
 
 
 intact = loss(X_test)
@@ -116,12 +114,12 @@ for name in X_test.columns:
 # ## The library call
 #
 # `permutation_importance` does this with ten repeats. Its means agree with our single shuffles, up
-# to the luck of the draw, which `std` measures. Scores are named as in scikit-learn, where higher
-# is always better, so log loss is `"neg_log_loss"`.
+# to the luck of the draw. It also scores a constant guess, as we did above, and the result says so
+# if the model does worse.
 
 # %%
-importance = il.permutation_importance(forest, X_test, y_test, scoring="neg_log_loss")
-importance.table.assign(by_hand=pd.Series(by_hand)).round(3)
+importance = il.permutation_importance(forest, X_test, y_test)
+importance.table.assign(by_hand=pd.Series(by_hand)).round(4)
 
 # %% tags=["preview"] alt="Two bar charts of the same forest. Impurity importance ranks the noise column above bathrooms. Permutation importance puts price first and the noise at zero."
 impurity.compare(importance).plot()
@@ -131,12 +129,16 @@ from sklearn.inspection import permutation_importance
 means, spread = importance.table["mean"], importance.table["std"]
 assert ((pd.Series(by_hand)[means.index] - means).abs() < 4 * spread + 0.003).all()
 theirs = permutation_importance(
-    forest, X_test, y_test, scoring="neg_log_loss", n_repeats=1, random_state=0
+    forest, X_test, y_test, scoring="neg_brier_score", n_repeats=1, random_state=0
 )
 np.testing.assert_allclose(importance.repeats[0][X.columns], theirs.importances_mean, atol=1e-9)
 assert list(means.index[:2]) == ["price", "bedrooms"] and means.index[-1] == "noise"
 assert abs(means["noise"]) < 0.002 and means["price"] > 1.5 * means["bedrooms"]
 assert impurity.table["mean"]["bedrooms"] < impurity.table["mean"][["latitude", "longitude"]].min()
+assert list(means.index[importance.table["ci_low"] <= 0]) == ["noise"]
+assert importance.table["ci_high"]["noise"] > 0
+mismatched = il.permutation_importance(forest, X_test, y_test.to_numpy()[::-1], n_repeats=1)
+assert "worse than guessing" in mismatched.describe() and "worse" not in importance.describe()
 
 # %% [markdown]
 # ## How to read it
@@ -150,29 +152,44 @@ assert impurity.table["mean"]["bedrooms"] < impurity.table["mean"][["latitude", 
 # > **You may not say:** "Cutting the price will raise interest the most." Importance has no
 # > direction, and it describes the model, not cause and effect.
 #
-# The whiskers show one standard deviation: over the trees on the left, and over the shuffles on the
-# right. They leave out the luck of the split and of the fit, so treat bars of similar length as
-# tied. For the direction, see [partial dependence](07_partial_dependence.py).
+# The whiskers on the right run from `ci_low` to `ci_high`. They are a **95% interval**: how far
+# this forest's importance might move on another sample of listings. Only the noise's holds zero.
+# The interval takes the rows to be independent, and is for this one fitted model, so a refit can
+# move a bar further. Do not take `std` for an uncertainty: it is only the spread between shuffles
+# of the same rows.
+#
+# Impurity importance has no interval. Its whiskers are the spread between the trees, as the note
+# under the plot says. For the direction of an effect, see [partial
+# dependence](07_partial_dependence.py).
 #
 # ## Choose the score
 #
-# Importance is always importance for some score. The default is the model's own: accuracy for a
-# classifier, $R^2$ for a regressor. Accuracy notices a shuffle only when the predicted class
-# changes, and here the forest answers "low" for most flats, whatever it is told.
+# Importance is always importance for some score. The default is the Brier score for a classifier
+# with probabilities, and $R^2$ for a regressor. Why not accuracy? It notices a shuffle only when
+# the predicted class changes, and a rare class is hardly ever predicted. To see that, ask only
+# whether a listing draws high interest, as fewer than one in ten do.
 
-# %% alt="Permutation importance by log loss and by accuracy. Price leads in both. By accuracy, bathrooms is close to the noise."
-by_accuracy = il.permutation_importance(forest, X_test, y_test, scoring="accuracy")
-importance.compare(by_accuracy, labels=["Log loss", "Accuracy"]).plot()
+# %% alt="Importance for high interest, by the Brier score and by accuracy. By the Brier score, all five real features stand clear of zero. By accuracy, bedrooms, bathrooms and both coordinates look like the noise."
+rare = RandomForestClassifier(80, min_samples_leaf=20, random_state=0)
+rare.fit(X_train, y_train == "high")
+
+by_brier = il.permutation_importance(rare, X_test, y_test == "high")
+by_accuracy = il.permutation_importance(rare, X_test, y_test == "high", scoring="accuracy")
+by_brier.compare(by_accuracy, labels=["Brier score", "Accuracy"]).plot()
 # %% tags=["check"]
-assert (forest.predict(X_test) == "low").mean() > 0.8 and by_accuracy.table.index[0] == "price"
-assert abs(by_accuracy.table["mean"]["bathrooms"] - by_accuracy.table["mean"]["noise"]) < 0.006
-assert means["bathrooms"] - means["noise"] > 5 * spread["bathrooms"]
+assert (y_test == "high").mean() < 0.1 and rare.predict(X_test).mean() < 0.02
+assert (by_brier.table["ci_low"].drop("noise") > 0).all()
+blind = by_accuracy.table.drop("price")
+assert (blind["ci_low"] <= 0).all() and (blind["ci_high"] >= 0).all()
 
 # %% [markdown]
-# Compare the short bars with their whiskers. By accuracy, bathrooms stands out from the noise
-# barely, if at all. By log loss its bar is still short, but many times longer than its whisker. Use
-# the score that you would use to choose the model, and with unbalanced classes prefer one that
-# looks at probabilities.
+# By the Brier score, all five real features stand clear of zero. By accuracy, the rooms and the
+# location cannot be told from the noise. A shuffle may cut a flat's chance from 30% to 3%, and the
+# answer is "no" both times.
+#
+# If you choose your models by another score, pass its scikit-learn name, such as `"neg_log_loss"`
+# or `"roc_auc"`. Some scores, such as recall, have no interval. The plot then draws the spread
+# between shuffles, and says so.
 #
 # ## Without a test set: out of bag
 #
@@ -181,7 +198,7 @@ assert means["bathrooms"] - means["noise"] > 5 * spread["bathrooms"]
 # each training row from only the trees that missed it, so no data need be set aside.
 
 # %% alt="Held-out and out-of-bag importances as pairs of bars. Both rank price first, bedrooms second and the noise near zero."
-out_of_bag = il.oob_importance(forest, X_train, y_train, scoring="neg_log_loss", n_repeats=3)
+out_of_bag = il.oob_importance(forest, X_train, y_train, n_repeats=3)
 importance.compare(out_of_bag, labels=["Held out", "Out of bag"]).plot()
 # %% tags=["check"]
 assert list(out_of_bag.table.index[:2]) == ["price", "bedrooms"]
@@ -197,11 +214,12 @@ assert (out_of_bag.table["mean"] - means).abs().max() < 0.025
 #
 # Shuffling asks what this fitted model relies on. To decide whether a column is worth collecting,
 # ask something else: how good would a model be that never had it? `drop_column_importance` refits
-# the model without each column, in cross-validation.
+# the model without each column, in cross-validation. It shuffles the rows into folds; if several
+# rows belong to one customer or one building, `groups=` keeps them in the same fold.
 
 # %% alt="Permutation and drop-column importance side by side. Price and bedrooms lead in both, but the drop-column values are much smaller."
 smaller = RandomForestClassifier(20, min_samples_leaf=40, random_state=0)
-dropped = il.drop_column_importance(smaller, X_train, y_train, scoring="neg_log_loss", cv=3)
+dropped = il.drop_column_importance(smaller, X_train, y_train, cv=3)
 importance.compare(dropped).plot()
 # %% tags=["check"]
 assert list(dropped.table.index[:2]) == ["price", "bedrooms"]
@@ -211,7 +229,8 @@ assert dropped.table["mean"]["price"] < 0.5 * means["price"] and dropped.table["
 # Mind the two scales: dropping price costs less than half of what shuffling it does. A shuffled
 # column actively misleads the model, while a refitted model knows that the column is gone and makes
 # do with the rest. A bar below zero, such as the noise's, means that this forest does better
-# without the column. This took 21 fits, which is why we used a smaller forest.
+# without the column. The whiskers on the right are the spread between the folds, not an interval.
+# This took 21 fits, which is why we used a smaller forest.
 #
 # ## A regression
 #
@@ -260,7 +279,8 @@ for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(people
 
 
 def predict_unseen(table):
-    return np.choose(table["fold"], [model.predict(table[names]) for model in models])
+    chances = [model.predict_proba(table[names])[:, 1] for model in models]
+    return np.choose(table["fold"], chances)
 
 
 on_all_rows = LGBMClassifier(verbose=-1).fit(people, survived)
@@ -268,21 +288,24 @@ training = il.permutation_importance(on_all_rows, people, survived)
 held_out = il.permutation_importance(
     predict_unseen, people.assign(fold=fold), survived, features=names
 )
-print(f"Accuracy: {training.baseline:.2f} on training rows, {held_out.baseline:.2f} held out")
+print(f"Brier score: {-training.baseline:.2f} on training rows, {-held_out.baseline:.2f} held out")
 training.compare(held_out, labels=["Training rows", "Held out"]).plot()
 # %% tags=["check"]
 seen, unseen = training.table["mean"], held_out.table["mean"]
 assert training.baseline > held_out.baseline + 0.1
-assert seen["noise"] > 0.08 and abs(unseen["noise"]) < 0.015
+assert training.score == held_out.score == "Brier score"
+assert seen["noise"] > seen["Pclass"] and training.table["ci_low"]["noise"] > 0.05
+assert held_out.table["ci_low"]["noise"] < 0 < held_out.table["ci_high"]["noise"] < 0.015
 assert seen["Pclass"] < seen[["Age", "Fare"]].min() and unseen.index[0] == "Sex"
 assert abs(unseen["Pclass"] - unseen["Age"]) < 0.015 and unseen["Pclass"] > 2 * unseen["Fare"]
 assert unseen["Age"] < 0.5 * seen["Age"] and unseen["Fare"] < 0.5 * seen["Fare"]
 
 # %% [markdown]
-# On the training rows, shuffling the noise costs more than 8 points of accuracy, and both age and
-# fare outrank class. Held out, the noise is worth next to nothing, age and fare lose more than half,
-# and class shares second place with age. The remedy is simply to use held-out rows. The gap between
-# the two bars is useful in itself: it shows which columns the model overfits.
+# On the training rows, age, fare and even the noise outrank class. The noise's interval is far from
+# zero, for an interval cannot know that the model has seen these rows. Held out, the noise is worth
+# next to nothing, age and fare lose more than half, and class shares second place with age. The
+# remedy is simply to use held-out rows. The gap between the two bars is useful in itself: it shows
+# which columns the model overfits.
 #
 # ## When to use it
 #
@@ -320,8 +343,8 @@ assert (
 )
 
 # %% [markdown]
-# **Exercise 2.** Suppose that you only care about finding the listings with high interest. Write a
-# scorer for that, and rank the features by it.
+# **Exercise 2.** Suppose that you only care whether the first forest ranks the listings with high
+# interest above the rest. Write a scorer for that, and rank the features by it.
 
 # %% tags=["solution"]
 from sklearn.metrics import roc_auc_score
@@ -335,14 +358,15 @@ def finds_high_interest(model, X, y):
 for_high = il.permutation_importance(
     forest, X_test, y_test, scoring=finds_high_interest, n_repeats=3
 )
-for_high.table.round(3)
+for_high.table[["mean", "std"]].round(3)
 
 # %% [markdown] tags=["solution"]
-# Any function of the model, the table and the outcomes will do, as long as higher is better. Price
-# still leads, and the noise stays near zero.
+# Any function of the model, the table and the outcomes will do, as long as higher is better, though
+# it gets no interval. Price still leads, and the noise stays near zero.
 
 # %% tags=["check"]
 assert for_high.table.index[0] == "price" and abs(for_high.table["mean"]["noise"]) < 0.01
+assert for_high.table["ci_low"].isna().all()
 
 # %% [markdown]
 # ## Further reading

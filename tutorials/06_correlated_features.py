@@ -25,7 +25,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.metrics import log_loss
+from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import train_test_split
 
 import interp_lib as il
@@ -50,9 +50,9 @@ X_train, X_test = derive(raw_train), derive(raw_test)
 plain = RandomForestClassifier(80, min_samples_leaf=30, random_state=0).fit(raw_train, y_train)
 forest = RandomForestClassifier(80, min_samples_leaf=30, random_state=0).fit(X_train, y_train)
 
-before = il.permutation_importance(plain, raw_test, y_test, scoring="neg_log_loss")
-after = il.permutation_importance(forest, X_test, y_test, scoring="neg_log_loss")
-print(f"Held-out log loss: {-before.baseline:.3f} before, {-after.baseline:.3f} after")
+before = il.permutation_importance(plain, raw_test, y_test)
+after = il.permutation_importance(forest, X_test, y_test)
+print(f"Held-out Brier score: {-before.baseline:.3f} before, {-after.baseline:.3f} after")
 
 # %% [markdown]
 # The two forests predict about equally well. That is no surprise, since the new columns hold
@@ -184,11 +184,9 @@ for ax, table, title in zip(axes, (together, apart), ("One shuffle", "Two shuffl
     ax.set(title=title, xlabel="longitude", xticks=[-74.0, -73.9])
 axes[0].set_ylabel("latitude")
 
-location = il.permutation_importance(
-    forest, X_test, y_test, features=[place], scoring="neg_log_loss"
-)
-rise = log_loss(y_test, forest.predict_proba(together)) + location.baseline
-print(f"Rise in log loss: {rise:.3f} by hand, {location.table['mean'].item():.3f} by the library")
+location = il.permutation_importance(forest, X_test, y_test, features=[place])
+rise = brier_score_loss(y_test, forest.predict_proba(together)) + location.baseline
+print(f"Brier score up: {rise:.3f} by hand, {location.table['mean'].item():.3f} by the library")
 
 # %% tags=["check"]
 real, kept, smeared = (
@@ -210,9 +208,7 @@ assert location.table["mean"].item() > now[place].max()
 
 # %% alt="Importance of groups found by correlation. Price with price_to_median_beds is by far the most important."
 groups = correlation.groups(0.72)
-clustered = il.permutation_importance(
-    forest, X_test, y_test, features=groups, scoring="neg_log_loss"
-)
+clustered = il.permutation_importance(forest, X_test, y_test, features=groups)
 clustered.plot()
 # %% tags=["check"]
 assert ["price", "price_to_median_beds"] in groups and [
@@ -269,9 +265,7 @@ by_meaning = {
     "all from bathrooms": ["bathrooms", "beds_baths"],
     "location": ["latitude", "longitude"],
 }
-named = il.permutation_importance(
-    forest, X_test, y_test, features=by_meaning, scoring="neg_log_loss"
-)
+named = il.permutation_importance(forest, X_test, y_test, features=by_meaning)
 named.plot()
 # %% tags=["check"]
 assert list(named.table.index) == [
@@ -334,9 +328,7 @@ def from_raw(raw):
     return forest.predict_proba(derive(raw))
 
 
-upstream = il.permutation_importance(
-    from_raw, raw_test, y_test, scoring="neg_log_loss", n_repeats=5
-)
+upstream = il.permutation_importance(from_raw, raw_test, y_test, n_repeats=5)
 before.compare(upstream, labels=["Original columns", "Derived after shuffling"]).plot()
 # %% [markdown] tags=["solution"]
 # Price and bedrooms lead again, and no groups were needed. If you derive columns inside a pipeline

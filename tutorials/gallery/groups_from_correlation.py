@@ -15,13 +15,13 @@ X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, random_
 model = RandomForestClassifier(random_state=0).fit(X_train, y_train)
 
 groups = il.correlation(X_train).groups(threshold=0.7)
-result = il.permutation_importance(model, X_test, y_test, features=groups, scoring="neg_log_loss")
+result = il.permutation_importance(model, X_test, y_test, features=groups)
 result.plot()
 plt.show()
 
 # %% tags=["check"]
 members = result.groups[result.table.index[0]]
-alone = il.permutation_importance(model, X_test, y_test, features=members, scoring="neg_log_loss")
+alone = il.permutation_importance(model, X_test, y_test, features=members)
 assert len(members) == 4 and {"total_phenols", "flavanoids"} < set(members)
 assert result.table["mean"].iloc[0] > alone.table["mean"].sum()
 

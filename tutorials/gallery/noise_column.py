@@ -23,15 +23,16 @@ plt.show()
 
 # %% tags=["check"]
 assert impurity.table["mean"]["noise"] > 2 * impurity.table["mean"]["Pclass"]
-assert abs(permutation.table["mean"]["noise"]) < 0.012 < 0.04 < permutation.table["mean"]["Pclass"]
+low, high = permutation.table["ci_low"], permutation.table["ci_high"]
+assert -0.02 < low["noise"] < 0 < high["noise"] < low["Pclass"]
 
 # %% [markdown]
 # The noise cannot say who survived, yet impurity importance gives it more than twice the share of
-# the passenger's class. Shuffled on held-out rows, it scores about zero. Doubt any feature that
-# does no better than the noise.
+# the passenger's class. Shuffled on held-out rows, it scores about zero, and its 95% interval holds
+# zero. Doubt any feature that does no better than the noise.
 #
-# **Caveat.** One column of noise is one draw of luck, not a significance test. Try a few seeds
-# before you delete a feature.
+# **Caveat.** The intervals are for this one fitted forest. Refit with a few seeds before you delete
+# a feature.
 #
 # **For your own model**, add the `noise` column before you split and fit. See [the
 # tutorial](../05_permutation_importance.py#what-the-forest-says-about-itself).

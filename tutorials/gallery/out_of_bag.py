@@ -12,22 +12,26 @@ import interp_lib as il
 
 X, y = il.datasets.load_titanic()
 encode = make_column_transformer((OneHotEncoder(), ["Sex", "Embarked"]), remainder="passthrough")
-forest = RandomForestClassifier(min_samples_leaf=3, oob_score=True, random_state=0)
+forest = RandomForestClassifier(min_samples_leaf=3, random_state=0)
 model = make_pipeline(encode, forest).fit(X, y)
 
 result = il.oob_importance(model, X, y)
-print(f"Baseline {result.baseline:.3f}, and the forest's oob_score_ {forest.oob_score_:.3f}")
+print(f"Out-of-bag Brier score: {-result.baseline:.3f}")
 result.plot()
 plt.show()
 
 # %% tags=["check"]
-assert abs(result.baseline - forest.oob_score_) < 1e-12
+forest.set_params(oob_score=True)
+by_accuracy = il.oob_importance(model.fit(X, y), X, y, scoring="accuracy", n_repeats=1)
+assert abs(by_accuracy.baseline - forest.oob_score_) < 1e-12
+assert abs(result.baseline + ((forest.oob_decision_function_[:, 1] - y) ** 2).mean()) < 1e-9
 assert list(result.table.index[:2]) == ["Sex", "Pclass"]
 
 # %% [markdown]
 # Each tree is fitted on a random draw that misses about a third of the rows, and those rows serve
-# as its test set. So all 891 passengers are used both to fit and to judge. The baseline is the
-# forest's own `oob_score_`.
+# as its test set. So all 891 passengers are used both to fit and to judge. The bars are rises in
+# the Brier score, with 95% intervals. With `scoring="accuracy"`, the baseline is the forest's own
+# `oob_score_`.
 #
 # **Caveat.** Duplicate rows, or several rows from one person, make out-of-bag scores too
 # optimistic.

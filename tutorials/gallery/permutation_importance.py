@@ -33,7 +33,8 @@ model = RandomForestRegressor(50, min_samples_leaf=5, random_state=0).fit(X_trai
 by_sklearn = permutation_importance(model, X_test, y_test, n_repeats=10, random_state=0)
 columns = {"mean": by_sklearn.importances_mean, "std": by_sklearn.importances_std}
 table = pd.DataFrame(columns, index=X.columns).sort_values("mean")
-table.plot.barh(y="mean", xerr="std", legend=False, xlabel="Drop in R² when shuffled")
+label = "Drop in R² when shuffled (whiskers: spread between shuffles)"
+table.plot.barh(y="mean", xerr="std", legend=False, xlabel=label)
 plt.show()
 
 # %% tags=["check"]
@@ -43,11 +44,13 @@ np.testing.assert_allclose(result.table["mean"][X.columns], by_sklearn.importanc
 np.testing.assert_allclose(result.table["std"][X.columns], by_sklearn.importances_std, atol=1e-9)
 assert set(result.table.index[:2]) == {"s5", "bmi"}
 assert result.table["mean"].iloc[1] > 4 * result.table["mean"].iloc[2]
+assert result.table.index[2] == "bp" and result.table["ci_low"]["bp"] < 0
 
 # %% [markdown]
 # To predict how diabetes progresses, this forest relies on the body mass index and on the blood
-# measurement `s5`, and hardly on the rest. Each whisker is one standard deviation over ten
-# shuffles. A bar below zero means that shuffling happened to help, so read it as no importance.
+# measurement `s5`, and hardly on the rest. Each whisker is a 95% interval: how far the bar might
+# move on another sample of patients. Where it holds zero, as for `bp`, these rows do not show that
+# the feature helps.
 #
 # **Caveat.** Correlated columns can hide each other. Look at [the heat
 # map](correlation_heat_map.py) before you call a feature useless.

@@ -50,13 +50,16 @@ assert (
     and (seen > unseen).sum() >= 9
     and set(unseen.index[unseen > 0.05]) == {"s5", "bmi"}
 )
+assert len(X_test) == 111 and held_out.table["ci_low"]["bp"] < 0
+assert round(held_out.table["ci_high"]["bp"], 1) == 0.1
 
 # %% [markdown]
 # On the rows that it was fitted on, the forest seems to need every feature, because it used them
 # all to memorise those rows. Held out, only `bmi` and `s5` keep much importance. The gap within
 # each pair shows where the model overfits.
 #
-# **Caveat.** A small test set makes the held-out bars noisy, by more than their whiskers show.
+# **Caveat.** A short bar is no proof that a feature is useless. With only 111 held-out rows, the
+# 95% interval for `bp` runs from below zero to 0.1.
 #
 # **For your own model**, replace `model` and the two sets of rows. See [how training rows
 # mislead](../05_permutation_importance.py#how-it-misleads-the-training-rows).

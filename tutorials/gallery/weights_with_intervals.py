@@ -33,5 +33,6 @@ assert table.index[table["p_value"] > 0.05].tolist() == ["season = summer", "wor
 # **Caveat.** A weight's size depends on its unit, so a long way from zero does not mean important.
 # Compare features with `summary.plot(per_sd=True)` or `summary.plot_importance()`.
 #
-# **For your own model**, replace `model`, `X` and `y`. Ridge and lasso get weights but no intervals.
-# See [linear regression](../02_linear_regression.py#the-table-of-weights).
+# **For your own model**, replace `model`, `X` and `y`, and pass `sample_weight=` if it was fitted
+# with one. Ridge and lasso get weights but no intervals. See
+# [linear regression](../02_linear_regression.py#the-table-of-weights).
