@@ -128,7 +128,8 @@ assert X["Age"].isna().sum() == 177 and abs(by_age.values[-1] - at[5]) < 0.03
 # ## Every feature at once
 #
 # `main_effects` draws one PDP for each feature. The panels share their vertical scale, so a curve
-# that looks flat really is flat.
+# that looks flat really is flat. A feature with only a few values gets a dot at each, rare outliers
+# aside. For a tree model such as ours, steps join the dots.
 
 # %% alt="Seven panels on one scale. Sex, Age and Pclass move the prediction most. SibSp steps down between 2 and 3, Fare has a narrow peak just above 50, and Parch and Embarked are nearly flat."
 effects = il.main_effects(model, X)
@@ -142,6 +143,7 @@ assert np.diff(effects["SibSp"].values).argmin() == 2 and np.ptp(effects["SibSp"
 assert np.ptp(effects["Parch"].values) < 0.01 and np.ptp(effects["Embarked"].values) < 0.04
 assert 50 < effects["Fare"].grid["Fare"][effects["Fare"].values.argmax()] < 60
 assert (X["SibSp"] >= 3).sum() == 46
+assert effects["Parch"].grid["Parch"].tolist() == [0, 1, 2, 3, 4, 5] and X["Parch"].max() == 6
 
 # %% [markdown]
 # Women get 0.68 and men 0.21. First and second class are close, and third is far below. Siblings

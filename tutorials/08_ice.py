@@ -67,7 +67,8 @@ assert by_hand["male, class 3"][5] > 0.75 and by_hand["male, class 3"][15] < 0.1
 #
 # ## The library call
 #
-# `il.ice` returns a row of numbers for each row of the table, equal to ours.
+# `il.ice` returns a row of numbers for each row of the table, equal to ours. Here `grid=` gives it
+# our ages. For a single passenger you must pass it, since one row has no range to make a grid from.
 
 # %%
 same = il.ice(model, three, "Age", grid={"Age": ages})
@@ -97,7 +98,8 @@ assert (abs(at_25 - at_25.mean()) < 0.1).mean() < 0.2
 #
 # Ask first whether the curves are **parallel**. If they are, age does the same to everyone, and the
 # PDP tells the whole story. If they fan out or cross, the effect of age depends on other features.
-# That is what an **interaction** is.
+# That is what an **interaction** is. For a classifier, [the scale matters
+# too](10_when_pdp_misleads.py#interactions-depend-on-the-scale).
 #
 # These are far from parallel. One bundle runs along the top, and a larger one plunges to the
 # bottom. At age 25 the mean is about 0.4, yet fewer than one passenger in five is within 0.1 of it.

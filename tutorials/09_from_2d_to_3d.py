@@ -102,13 +102,15 @@ pair.plot()
 gaps = by_hand[2.0] - by_hand[4.0]
 assert gaps[[2.0, 6.0]].round(1).tolist() == [0.5, 1.1]
 assert pair.values.shape == (25, 25) and pair.values[-1, 0] > 0.98 * pair.values.max()
+assert not pair.plot().findobj(lambda part: part.get_gid() == "faded")
+plt.close()
 
 # %% [markdown]
 # Read it like a map of hills. Each line joins points with the same mean prediction, and lines close
 # together mean a steep slope. Towards the top they are nearly vertical: among large households,
 # income is almost all that matters. Lower down they bend, since small households raise the
-# prediction too. The few faded cells have no districts in or next to them: there the model is
-# guessing.
+# prediction too. A region with no districts nearby would be hatched, to warn that the model is
+# guessing. This map has none.
 #
 # Bent contours alone do not prove an interaction: two effects that merely add up can bend them too.
 # The test is whether the effect of one feature changes with the other, and our table shows that it
@@ -135,8 +137,8 @@ pair.plot(kind="surface")
 # ## Three features
 #
 # With `HouseAge` as well, all three axes are taken, and only colour is left for the prediction.
-# Each dot of this cube is still a true average over all the test districts. Small, faded dots have
-# no districts nearby.
+# Each dot of this cube is still a true average over all the test districts. The small dots in one
+# corner have no districts nearby.
 
 # %% alt="A cube of dots over MedInc, AveOccup and HouseAge, coloured by mean prediction. The colour changes most along income, and is brightest for high income, small households and old houses."
 three = ["MedInc", "AveOccup", "HouseAge"]
@@ -147,19 +149,20 @@ cube.plot(kind="cube")
 # The cube shows where the extremes are, but its front hides its inside. For a closer look, cut it
 # into slices. By default a result over three features is drawn as panels on one colour scale.
 
-# %% alt="Six contour panels of MedInc against AveOccup, for house ages from young to old. The bright area at high income and small households grows with house age, while the top of each panel changes less."
+# %% alt="Six contour panels of MedInc against AveOccup, for house ages from young to old. The bright area at high income and small households grows with house age, while the top of each panel changes less. For older houses, the top right corner is hatched."
 triple = il.partial_dependence(model, X_test, three)
 triple.plot()
 
 # %% tags=["check"]
 ageing = triple.values[:, :, -1] - triple.values[:, :, 0]
 assert ageing[:, 0].mean() > 2 * abs(ageing[:, -1].mean())
+assert triple.share[-4:, -4:, -4:].sum() == 0 < triple.share[-4:, -4:, :4].sum()
 assert cube.values[-1, 0, -1] > 0.98 * cube.values.max()
 
 # %% [markdown]
 # Follow one spot from panel to panel. Along the bottom, where households are small, older houses
-# get clearly higher predictions. Along the top, age makes far less difference. More cells are faded
-# now, because the same districts are spread over many more cells.
+# get clearly higher predictions. Along the top, age makes far less difference. The hatched corner
+# grows with age: hardly any district has old houses, high incomes and large households at once.
 #
 # To draw a single slice, hold the third feature at a value with `fixed=`. Here it is at its mean.
 
@@ -177,7 +180,8 @@ assert 0.001 < abs(at_mean.values - pair.values).mean() < 0.1
 # in both.
 #
 # Finally, `plot_interactive()` puts all the slices in one figure. Drag the surface to turn it, and
-# move the slider to change the age of the houses. It needs plotly.
+# move the slider to change the age of the houses. The empty corner turns pale. This figure needs
+# plotly.
 
 # %% alt="An interactive surface over MedInc and AveOccup, with a slider for HouseAge. The peak at high income and small households grows as the houses get older."
 triple.plot_interactive().show()
@@ -246,7 +250,7 @@ assert round(abs(shortcut.values - cube.values).mean(), 1) == 0.8
 # Plot two features together when ICE curves, your own knowledge or a
 # [ranking of interactions](gallery/rank_interactions.py) suggests that they interact. Add a third
 # only to ask how that picture changes. If the features do not interact, separate curves say the
-# same and are easier to read. If they are strongly correlated, most of the plot will be faded: see
+# same and are easier to read. If they are strongly correlated, much of the map will be hatched: see
 # [when partial dependence misleads](10_when_pdp_misleads.py).
 #
 # The cost multiplies with each feature. Our panels come from 3,375 cells times 4,128 rows: nearly
@@ -259,13 +263,13 @@ assert round(abs(shortcut.values - cube.values).mean(), 1) == 0.8
 # **Exercise 1.** Another common mistake is a grid from the minimum to the maximum. Draw `MedInc`
 # and `AveOccup` that way. What happens to the effect of household size?
 
-# %% tags=["solution"] alt="Contours on a grid where AveOccup runs to over 1,200. The lines are vertical and nearly the whole plot is faded. All the data lie along the bottom edge."
+# %% tags=["solution"] alt="Contours on a grid where AveOccup runs to over 1,200. The lines are vertical and nearly the whole plot is hatched. All the data lie along the bottom edge."
 whole = {name: np.linspace(X[name].min(), X[name].max(), 25) for name in two}
 il.partial_dependence(model, X_test, two, grid=whole).plot()
 
 # %% [markdown] tags=["solution"]
 # It vanishes into the bottom edge. A few districts have hundreds of people per household, so over
-# 99% of the rows fall within the first step of the grid. The fading shows how empty the rest is.
+# 99% of the rows fall within the first step of the grid. The hatching shows how empty the rest is.
 
 # %% tags=["check"]
 assert (X_test["AveOccup"] < whole["AveOccup"][1]).mean() > 0.99 and X["AveOccup"].max() > 1200

@@ -1,4 +1,4 @@
-# %% [markdown] description="Why partial dependence can mislead when features are correlated, how accumulated local effects (ALE) avoid it, and how to find interactions with Friedman's H." keywords="ALE, accumulated local effects, interaction, H-statistic, Friedman, extrapolation, data support, causal"
+# %% [markdown] description="Why partial dependence can mislead when features are correlated, how accumulated local effects (ALE) avoid it, and how to find interactions with Friedman's H." keywords="ALE, accumulated local effects, interaction, H-statistic, Friedman, log-odds, extrapolation, data support, causal"
 # # When partial dependence misleads
 #
 # What is a house worth in the middle of the Pacific? Your model has an answer, and a
@@ -63,7 +63,7 @@ assert 0 < (asked["AveBedrms"] > asked["AveRooms"]).mean() < 0.01
 # Latitude and longitude are another matter. California runs diagonally across the map, so most
 # combinations of the two are somewhere else.
 
-# %% tags=["preview"] alt="Two maps of partial dependence on longitude and latitude. The left one colours the whole rectangle, with the highest values in the south-west corner, in the Pacific. The right one fades the cells without data, leaving a diagonal band in the shape of California."
+# %% tags=["preview"] alt="Two maps of partial dependence on longitude and latitude. The left one colours the whole rectangle, with the highest values in the south-west corner, in the Pacific. The right one hatches the regions without data, leaving a diagonal band in the shape of California."
 state = {"Longitude": np.linspace(-124.5, -114, 28), "Latitude": np.linspace(32.5, 42, 28)}
 place = il.partial_dependence(model, X_test, ["Longitude", "Latitude"], grid=state)
 
@@ -85,8 +85,9 @@ assert (dearest["Longitude"] < -119).all() and (dearest["Latitude"] < 33.3).all(
 # rise to the south and to the west, towards the coast, and nothing told it to stop at the beach.
 #
 # The plot on the right is the default, with a white dot added for each district. The column
-# `share` holds the share of the rows that are nearest to each cell, and cells with no data near
-# them are faded. Read only what is left.
+# `share` holds the share of the rows that are nearest to each cell, and whole regions with no rows
+# nearby are hatched. A stray empty cell is not, since its neighbours vouch for it. Read only what
+# is left clear.
 #
 # A curve for latitude alone has the same fault, and cannot show it: each point is the average
 # along a whole line of this map, ocean included.
@@ -162,8 +163,9 @@ assert round(fall(pdp), 1) == 1.8 and round(fall(ale), 1) == 3.0
 # > **You may not say:** "Moving a district from 33° to 39° lowers its prediction by \$300,000." Each
 # > step was measured on different districts, and none made the whole journey.
 #
-# The band comes from resampling the rows. It shows how precisely this model's curve is measured,
-# not how much [a refitted model](gallery/band_from_refits.py) would differ.
+# The band resamples the rows and, as its note says, holds the model fixed. It shows how precisely
+# this model's curve is measured, not how much [a refitted model](gallery/band_from_refits.py) would
+# differ.
 #
 # ## A test with a known answer
 #
@@ -221,7 +223,8 @@ assert np.abs(twin_pdp.values - twin_pdp.grid["a"]).max() > 1.5
 #
 # That is a share of the pair's joint effect, so two features that hardly matter can score highly.
 # The library therefore ranks by `strength`: the root mean square of the bracket, in the units of
-# the prediction. It samples 500 rows by default, but for trees we can afford them all.
+# the prediction. By default it samples 500 rows, favouring those with rare values and weighting
+# them down to match, so that a small group is not missed. For trees we can afford all the rows.
 
 # %% alt="Bars of interaction strength for the twelve strongest pairs. Latitude with longitude is far ahead, and median income with occupancy is second."
 pairs = il.interaction_strength(model, X_test, max_rows=None)
@@ -264,6 +267,43 @@ assert extra.values[1, 1] < 0 < extra.values[1, -2]
 # The left plot is the whole effect. The right one is the correction to adding the two separate
 # curves: where households are small, income counts for more than its own curve suggests, and where
 # they are large, for less.
+#
+# ## Interactions depend on the scale
+#
+# A plain logistic regression adds up one term for each feature, so it should have no interactions.
+# Let one predict whether a district's value is above \$200,000, and measure their strength twice.
+
+# %%
+from sklearn.linear_model import LogisticRegression
+
+columns = ["MedInc", "Latitude", "Longitude"]
+logistic = LogisticRegression(max_iter=1000).fit(X_train[columns], y_train > 2)
+
+strengths = {}
+for response in ["probability", "auto"]:
+    found = il.interaction_strength(logistic, X_test[columns], response=response)
+    strengths[found.output.scale] = found.table.set_index(["feature_1", "feature_2"])["strength"]
+pd.DataFrame(strengths).round(2)
+
+# %% tags=["check"]
+assert (strengths["probability"].round(1) == 0.1).all() and not strengths["log-odds"].any()
+for response, is_parallel in {"probability": False, "raw": True}.items():
+    curves = il.ice(logistic, X_test[columns], "MedInc", response=response).centered()
+    assert (np.ptp(curves.values, axis=0).max() < 1e-9) == is_parallel
+
+# %% [markdown]
+# In probabilities, every pair interacts by about 0.1. In log-odds, none does. The model adds in
+# log-odds, and an S-shaped curve then squeezes the sum between 0 and 1. More income can lift a
+# borderline district a long way, but hardly one whose location has already put it near 1.
+#
+# That is true of the probabilities, but the model has learnt nothing about any pair. So the default,
+# `response="auto"`, measures H on the scale where the model adds: log-odds for logistic regression
+# and boosted classifiers, and probability for a forest, which averages its trees' probabilities.
+# The plot's axis names the scale. Compare strengths only on the same one.
+#
+# [ICE curves](08_ice.py) show probabilities by default, so they can fan out where H is 0. Before you
+# call a fan a learnt interaction, draw it with `response="raw"`: this model's curves are then
+# exactly parallel.
 #
 # ## None of this is causal
 #

@@ -52,5 +52,5 @@ assert set(spans[:2]) == {"bmi", "s5"} and spans[2] == "bp"
 # curves](ice_curves.py) before you drop a feature.
 #
 # **For your own model**, replace `model` and `X`. With more than 20 features, the plot keeps the 20
-# whose curves span most; `plot(top=None)` draws all. See [partial
+# whose curves vary most over the rows; `plot(top=None)` draws all. See [partial
 # dependence](../07_partial_dependence.py).

@@ -22,7 +22,7 @@ assert round(result.share[2], 2) == 0.03
 # %% [markdown]
 # Each point is the mean predicted number of bike rentals if every day had that weather. Levels are
 # drawn as separate points, since there is nothing between them. Text, boolean and category columns
-# all work this way.
+# all work this way. Levels keep their own order; `plot(sort=True)` orders them by effect.
 #
 # **Caveat.** Only 3% of the days had rain or snow, so that point is the least certain. Each day
 # also keeps its own humidity, so many of the rainy days in this average are oddly dry.

@@ -1,7 +1,7 @@
 # %% [markdown] group="together" order=1 description="Map the mean prediction over two features at once, and see where the data support it."
 # # Draw contours for two features
 
-# %% alt="Contours of the mean prediction over bmi and s5. It is lowest at the bottom left and highest at the top right. A few cells at the edges are faded."
+# %% alt="Contours of the mean prediction over bmi and s5. It is lowest at the bottom left and highest at the top right. The top left corner is hatched."
 import matplotlib.pyplot as plt
 from sklearn.datasets import load_diabetes
 from sklearn.ensemble import RandomForestRegressor
@@ -39,11 +39,12 @@ plt.show()
 # %% tags=["check"]
 np.testing.assert_allclose(result.values, by_sklearn["average"][0], atol=1e-9)
 assert result.values[-1, -1] > 0.98 * result.values.max()
+assert result.share[:3, -3:].sum() == 0
 
 # %% [markdown]
 # Each band of colour is a range of the mean prediction, and narrow bands mean a steep change.
 # Predicted progress of diabetes is highest where body mass index (`bmi`) and the blood measurement
-# `s5` are both high. Faded cells have no patients in or next to them.
+# `s5` are both high. The hatched corner has no patients nearby.
 #
 # **Caveat.** Bent contours do not prove an interaction, since two effects that only add up can bend
 # them too. [Measure it](rank_interactions.py).

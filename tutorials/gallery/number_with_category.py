@@ -1,7 +1,7 @@
 # %% [markdown] group="together" order=3 description="Draw one line for each level of a category, to see whether it changes a numeric feature's effect."
 # # Cross a number with a category
 
-# %% alt="Predicted rentals against humidity, with a line for each kind of weather. All three fall, and the line for rain or snow lies far below the others. It is faded at low humidity."
+# %% alt="Predicted rentals against humidity, with a line for each kind of weather. All three fall, and the line for rain or snow lies far below the others. It is dotted at low humidity."
 import matplotlib.pyplot as plt
 from lightgbm import LGBMRegressor
 
@@ -24,7 +24,7 @@ assert falls.max() < 1.25 * falls.min()
 # %% [markdown]
 # Each line gives every day one kind of weather, and then varies its humidity. Predicted bike
 # rentals fall with humidity in any weather, and rain or snow lies lowest throughout. The lines are
-# nearly parallel, so the two features hardly interact. A line is faded where there are no such
+# nearly parallel, so the two features hardly interact. A line is dotted where there are no such
 # days: it hardly ever rains in dry air.
 #
 # **Caveat.** Compare two lines only where both are solid. Elsewhere, at least one of them is the

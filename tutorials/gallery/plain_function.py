@@ -34,7 +34,8 @@ assert (np.diff(np.diff(result.values) / np.diff(result.grid["temp"])) > 0).all(
 # the logarithm becomes a curve that bends upwards.
 #
 # **Caveat.** The function is called on batches of altered rows, so each answer must depend on its
-# own row alone. Do not compute a mean, a rank or a lag of `table` inside it.
+# own row alone. A function that takes a mean, a rank or a lag of `table` is refused: make those
+# columns of `X`.
 #
 # **For your own model**, replace the body of `rentals`; it can call a neural network just as well.
 # See [partial dependence](../07_partial_dependence.py).

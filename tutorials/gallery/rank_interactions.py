@@ -29,8 +29,10 @@ assert result.table["h2"].idxmax() != 0
 # the interaction's share of the pair's joint variance: it is higher for some weaker pairs, which is
 # why the bars are not sorted by it.
 #
-# **Caveat.** A table of more than 500 rows is sampled. If two bars are close, try another
-# `random_state` or a larger `max_rows` before you rank them.
+# **Caveat.** A table of more than 500 rows is sampled, with extra care for rare values. If two bars
+# are close, try another `random_state` or a larger `max_rows` before you rank them.
 #
 # **For your own model**, replace `model` and `X_test`. With many columns, pass the most important
-# ones as `features=`. See [finding the interactions](../10_when_pdp_misleads.py#finding-the-interactions).
+# ones as `features=`. A classifier is measured [on the scale where it
+# adds](../10_when_pdp_misleads.py#interactions-depend-on-the-scale), often log-odds. See [finding
+# the interactions](../10_when_pdp_misleads.py#finding-the-interactions).

@@ -27,7 +27,7 @@ assert len(figure.layout.sliders[0].steps) == len(result.grid["HouseAge"])
 # %% [markdown]
 # Drag the surface to turn it, and point at it to read a value. As you slide towards older houses,
 # the edge of small households lifts. Heights and colours keep one scale at every step, so any
-# movement is a real change in the prediction.
+# movement is a real change in the prediction. Pale regions have no districts nearby.
 #
 # **Caveat.** This needs plotly (`pip install plotly`) and a browser. For print, use
 # [panels](three_feature_panels.py).

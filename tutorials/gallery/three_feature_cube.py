@@ -20,11 +20,14 @@ import numpy as np
 warm, humid, windy = np.unravel_index(result.values.argmax(), result.values.shape)
 assert warm >= 4 and humid < 4 and windy < 4
 assert result.values[0, -1, -1] < 1.05 * result.values.min()
+notes = result.plot(kind="cube").figure.findobj(plt.Text)
+assert not any("no rows nearby" in note.get_text() for note in notes)
+plt.close()
 
 # %% [markdown]
 # Each dot is the mean prediction over all days, with the three weather columns set to its position.
 # Predicted bike rentals are highest when it is warm, dry and calm, and lowest when it is cold,
-# humid and windy. Small, pale dots have no days nearby.
+# humid and windy. A whole region with no days nearby would get small dots; this cube has none.
 #
 # **Caveat.** The front of the cube hides its inside, so keep the grid coarse.
 # [Panels](three_feature_panels.py) are easier to read exactly.

@@ -18,14 +18,15 @@ plt.show()
 # %% tags=["check"]
 ageing = result.values[:, :, -1] - result.values[:, :, 0]
 assert ageing[:, 0].mean() > 2 * abs(ageing[:, -1].mean())
+assert result.share[-2:, -2:, -4:].sum() == 0
 
 # %% [markdown]
 # The first two features are the axes, and the third changes from panel to panel. One colour means
 # one predicted house value in all of them. Older houses gain most along the bottom edge, where
 # households are small.
 #
-# **Caveat.** Three features spread the rows thinly. Read nothing into the faded cells, which have
-# no rows nearby.
+# **Caveat.** Three features spread the rows thinly. Read nothing into the hatched corners, which
+# have no rows nearby.
 #
 # **For your own model**, replace `model`, `X` and `features`. Choose up to 6 panels yourself with
 # `grid={"HouseAge": [10, 30, 50]}`. See [from 2D to 3D](../09_from_2d_to_3d.py).

@@ -28,8 +28,8 @@ assert young.values.min() > 1 and result.values.max() < 4.5
 # values and are averaged over. With old houses, the surface is higher along the edge of small
 # households. Compare heights here, since each surface has its own colours.
 #
-# **Caveat.** Fading looks only at the two plotted features. It will not warn you if the fixed value
-# is itself rare or impossible.
+# **Caveat.** A surface turns to bare mesh where there are no rows, but only the two plotted
+# features count for that. Nothing warns you if the fixed value is itself rare or impossible.
 #
 # **For your own model**, replace `model`, `X`, the names and the ages, and adjust `set_zlim`.
 # `fixed=` can hold several columns, categories included. See [from 2D to
