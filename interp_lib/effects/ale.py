@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.effects.ale_steps import Steps, steps_along, tail_ends
+from interp_lib.effects.ale_steps import Steps, steps_along, tail_ends, wide_ends
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.base import Engine
 from interp_lib.engines.choice import EngineName, choose_engine
@@ -29,7 +29,7 @@ class Ale(Effect):
 
     `share` is the share of the rows that are nearest to each cell of the grid. `band`, if it was
     asked for, holds the lower and the upper ends of the 95% interval, each shaped like `values`.
-    A plot leaves out the outermost bin of a long tail, with a note.
+    A plot shades a wide outermost bin, and leaves out that of a long tail, each with a note.
     """
 
     share: np.ndarray
@@ -78,6 +78,7 @@ class Ale(Effect):
             centred=self.is_centered,
             share=self.share[cells],
             band=None if self.band is None else np.stack([end[cells] for end in self.band]),
+            rough=wide_ends(self.axes[0].take(kept[0])) if len(self.axes) == 1 else (),
             tails={axis.name: axis.values[~keep].tolist() for axis, keep in pairs if ~keep.all()},
         )
 

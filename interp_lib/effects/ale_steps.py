@@ -11,6 +11,7 @@ from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import as_numbers, levels_of
 
 TAIL_SHARE = 0.05
+WIDE = 5  # times the usual bin
 MOST_GROUPS = 100
 # Rounding in the sums must not decide between levels that are equally alike.
 DECIMALS = 9
@@ -89,6 +90,15 @@ def tail_ends(axis: Axis) -> np.ndarray:
     if len(edges) > 4:
         ends[[0, len(edges) - 1]] = np.diff(edges)[[0, -1]] > edges[-2] - edges[1]
     return ends & (axis.share < TAIL_SHARE)
+
+
+def wide_ends(axis: Axis) -> list[np.ndarray]:
+    """The outermost bins, if they are so wide that crossing them takes a row far from the data."""
+    edges = axis.numbers[~axis.missing]
+    if axis.discrete or len(edges) < 5:
+        return []
+    inner = np.median(np.diff(edges))
+    return [ends for ends in (edges[:2], edges[-2:]) if np.ptp(ends) > WIDE * inner]
 
 
 def _across_bins(table: Table, name: Hashable, bins: int) -> Steps:

@@ -11,7 +11,7 @@ import pandas as pd
 from interp_lib.effects.effect import Effect
 from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_result_size, listed
-from interp_lib.inputs.grid import Axis, GridOption, joint_share, make_axes
+from interp_lib.inputs.grid import Axis, GridOption, joint_share, make_axes, rows_near
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import like
 from interp_lib.models.adapters import inputs_of, owner_of
@@ -28,6 +28,7 @@ class PartialDependence(Effect):
 
     share: np.ndarray
     fixed: dict[Hashable, Any] = field(default_factory=dict)
+    share_near_fixed: np.ndarray | None = None  # `share`, of the rows that are near those values
 
     @property
     def table(self) -> pd.DataFrame:
@@ -41,7 +42,8 @@ class PartialDependence(Effect):
         return f"Partial dependence on {names}{held} ({self._facts()})"
 
     def _record(self) -> Any:
-        return super()._record()._replace(share=self.share, fixed=self.fixed)
+        share = self.share if self.share_near_fixed is None else self.share_near_fixed
+        return super()._record()._replace(share=share, fixed=self.fixed)
 
 
 def partial_dependence(
@@ -136,6 +138,7 @@ def dependences(
             engine_reason=chosen.reason,
             has_steps=predictor.model.has_steps,
             share=joint_share(table, axes),
+            share_near_fixed=joint_share(table, axes, rows_near(table, held)) if held else None,
             fixed={name: column.tolist()[0] for name, column in held.items()},
         )
         for axes, shape, average in zip(crossings, shapes, averages, strict=True)

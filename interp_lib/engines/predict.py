@@ -39,6 +39,7 @@ class PredictEngine:
 
         self.predictor, self.n_jobs, self.reason = predictor, n_jobs, reason
         self._is_serial = effective_n_jobs(n_jobs) == 1
+        self._n_outputs = len(predictor.model.classes or ())  # as far as is known
         self._takes_any_batch = lru_cache(2)(partial(takes_any_batch, self._one))
 
     def averages(self, table: Table, grids: Sequence[Columns]) -> list[np.ndarray]:
@@ -131,9 +132,9 @@ class PredictEngine:
             yield which, rows, points, outputs.reshape(length(rows), length(points), -1)
 
     def _most_rows(self, table: Table) -> int:
-        most = max(1, min(BATCH_ROWS, BATCH_CELLS // len(table.features)))
-        is_free = not self.predictor.model.runs_user_code or self._takes_any_batch(table)
-        return most if is_free else table.n_rows
+        if self.predictor.model.runs_user_code and not self._takes_any_batch(table):
+            return table.n_rows
+        return max(1, min(BATCH_ROWS, BATCH_CELLS // max(len(table.features), self._n_outputs)))
 
     def _maker(self, table: Table) -> "_BatchMaker":
         most = self._most_rows(table)
@@ -147,7 +148,9 @@ class PredictEngine:
                 yield outputs
 
     def _one(self, batch: Any) -> np.ndarray:
-        return np.concatenate(list(self._answers([batch])))
+        outputs = np.concatenate(list(self._answers([batch])))
+        self._n_outputs = max(self._n_outputs, outputs.shape[1])
+        return outputs
 
     def _answers(self, batches: Iterable[Any]) -> Iterator[np.ndarray]:
         from joblib import Parallel, delayed

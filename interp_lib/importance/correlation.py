@@ -7,15 +7,16 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from interp_lib.engines.base import slices
 from interp_lib.inputs.checks import check_choice, check_limit, listed
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import as_numbers, kind_of, levels_of
+from interp_lib.progress import counted_off
 from interp_lib.result import Result
 
 LEAST_SHARED_ROWS = 10
-MOST_COLUMNS = 5000
-# Pairs x rows, where each pair is worked out by itself. That is about ten seconds.
-MOST_PAIRED_ROWS = 3 * 10**8
+MOST_COLUMNS = {"spearman": 3000, "pearson": 3000, "kendall": 300}
+BLOCK_CELLS = 2**16
 # The best order of the leaves takes cubic time, in a call that Ctrl-C cannot stop.
 MOST_TO_ORDER = 300
 
@@ -94,7 +95,7 @@ def correlation(
     """
     check_choice("method", method, ("spearman", "pearson", "kendall"))
     table = as_table(X)
-    check_limit("correlation", len(table.names), MOST_COLUMNS, "columns", "Pass fewer")
+    check_limit("correlation", len(table.names), MOST_COLUMNS[method], "columns", "Pass fewer")
     columns = {name: in_order(table.column(name)) for name in table.names}
     ordered = {name: values for name, values in columns.items() if values is not None}
     if len(ordered) < 2 or table.n_rows < 2:
@@ -121,13 +122,11 @@ def in_order(column: pd.Series) -> np.ndarray | None:
 def _matrix(columns: list[np.ndarray], method: Any) -> np.ndarray:
     # Infinity has a rank, but pandas would take it for missing.
     numbers = np.array(columns if method == "pearson" else [*map(_ranks, columns)], float)
-    if method == "kendall" or not np.isfinite(numbers).all():
-        count, n_rows = numbers.shape
-        what, remedy = "correlation with missing values, or Kendall's,", "Pass a sample of rows"
-        check_limit(
-            what, count * (count - 1) // 2 * n_rows, MOST_PAIRED_ROWS, "pairs x rows", remedy
-        )
-        return pd.DataFrame(numbers.T).corr(method, min(LEAST_SHARED_ROWS, n_rows)).to_numpy()
+    least = min(LEAST_SHARED_ROWS, numbers.shape[1])
+    if method == "kendall":
+        return pd.DataFrame(numbers.T).corr(method, least).to_numpy()
+    if not np.isfinite(numbers).all():
+        return _over_shared_rows(numbers, method == "spearman", least)
     # With nothing missing, all pairs share their rows, and one matrix product does.
     varies = np.ptp(numbers, axis=1) > 0
     numbers -= numbers.mean(axis=1, keepdims=True)
@@ -136,6 +135,35 @@ def _matrix(columns: list[np.ndarray], method: Any) -> np.ndarray:
     matrix = (products / np.outer(lengths, lengths)).clip(-1, 1)
     np.fill_diagonal(matrix, lengths / lengths)
     return matrix
+
+
+def _over_shared_rows(numbers: np.ndarray, are_ranks: bool, least: int) -> np.ndarray:
+    """Pair by pair. pandas would do the same, in one call that Ctrl-C cannot stop."""
+    present, (count, n_rows) = np.isfinite(numbers), numbers.shape
+    values = np.where(present, np.ceil(numbers) if are_ranks else numbers, 0)
+    matrix = np.empty((count, count))
+    for first in counted_off(range(count), count, "columns"):
+        for others in slices(first + 1, BLOCK_CELLS // n_rows):
+            shared = present[others] & present[first]
+            a, b = (_centred(values[at], shared, are_ranks) for at in (first, others))
+            lengths = np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
+            lengths[(lengths == 0) | (shared.sum(axis=1) < least)] = np.nan
+            matrix[first, others] = matrix[others, first] = (a * b).sum(axis=1) / lengths
+    return matrix.clip(-1, 1)
+
+
+def _centred(values: np.ndarray, shared: np.ndarray, are_ranks: bool) -> np.ndarray:
+    """For each pair, the values less their mean over its rows, and 0 in the other rows."""
+    pairs = np.arange(len(shared))[:, None]
+    if are_ranks:  # They are ranked anew, among these rows.
+        places = values.astype(np.intp) + pairs * (shared.shape[1] + 1)
+        counts = np.bincount(places.ravel(), shared.ravel())
+        values = (counts.cumsum() - counts / 2)[places]
+    # Starting from one of its own values keeps a constant exactly 0.
+    values = np.broadcast_to(values, shared.shape)
+    values = (values - values[pairs, shared.argmax(axis=1)[:, None]]) * shared
+    means = values.sum(axis=1) / shared.sum(axis=1).clip(1)
+    return values - means[:, None] * shared
 
 
 def _ranks(numbers: np.ndarray) -> np.ndarray:

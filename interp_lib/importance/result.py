@@ -67,23 +67,25 @@ class Importance(Result):
 
     def _doubt(self, subject: str) -> str:
         """A sentence if the baseline is poor, since the numbers then say little about y."""
-        if self.baseline is None or not self.baseline < self.constant_score - 1e-9 * abs(
-            self.baseline
-        ):
+        scores = [self.baseline or 0.0, self.constant_score]
+        own, constant = (float(f"{round(score, 12):z.4g}") for score in scores)
+        if not own < constant:
             return ""
-        scores = f"{self.baseline:z.3g} against {round(self.constant_score, 12):z.3g}"
-        return f"{subject} scores worse than guessing a constant ({scores}): check it, X and y"
+        facts = f"{own:g} against {constant:g}"
+        return f"{subject} scores worse than guessing a constant ({facts}): check it, X and y"
 
     def _bars(self, name: str, subject: str) -> Any:
         from interp_lib.plots.bars import Bars
 
         table, ends, meaning = self.table, None, ""
-        if self.intervals:
+        if not self.repeats.any(axis=None):
+            meaning = "none, since every value is exactly 0"
+        elif self.intervals:
             ends, meaning = table[["ci_low", "ci_high"]], "95% interval over samples of rows"
         elif self.repeats.shape[1] > 1:
             ends = pd.concat([table["mean"] + side * table["std"] for side in (-1, 1)], axis=1)
             between = {"Impurity": "trees", "Drop-column": "folds"}.get(self.method, "shuffles")
-            meaning = f"spread between {between} (±1 SD), not an interval"
+            meaning = f"spread between {between} (±1 SD)"
         return Bars(name, self.quantity, table["mean"], ends, meaning, self._doubt(subject))
 
     def _shown(self) -> pd.DataFrame:

@@ -182,13 +182,27 @@ def _check_requested_size(table: Table, names: Sequence[Hashable], grid: GridOpt
     check_grid_size(prod(sizes))
 
 
-def joint_share(table: Table, axes: Sequence[Axis]) -> np.ndarray:
-    """The share of rows in each cell of the crossed axes."""
-    if len(axes) == 1:
+def rows_near(table: Table, held: Mapping[Hashable, pd.Series]) -> np.ndarray:
+    """Which rows have each of these levels, or numbers within a tenth of the central range."""
+    near = np.ones(table.n_rows, dtype=bool)
+    for name, value in held.items():
+        column = table.column(name)
+        if table.kind(name) == "category" or value.isna().all() or column.isna().all():
+            near &= (column.isna() if value.isna().all() else column.isin(value)).to_numpy(bool)
+        else:
+            numbers = as_numbers(column)
+            reach = np.ptp(np.nanquantile(numbers, CENTRAL_RANGE, method="nearest")) / 10
+            near &= np.abs(numbers - as_numbers(value)) <= reach
+    return near
+
+
+def joint_share(table: Table, axes: Sequence[Axis], rows: np.ndarray | None = None) -> np.ndarray:
+    """The share of rows in each cell of the crossed axes. `rows` marks the only ones to count."""
+    if len(axes) == 1 and rows is None:
         return axes[0].share
     shape = tuple(len(axis.values) for axis in axes)
     positions = np.array([axis.nearest(table.column(axis.name)) for axis in axes])
-    inside = (positions != NOWHERE).all(axis=0)
+    inside = (positions != NOWHERE).all(axis=0) & (True if rows is None else rows)
     cells = np.ravel_multi_index(tuple(positions[:, inside]), shape)
     return np.bincount(cells, table.shares[inside], prod(shape)).astype(float).reshape(shape)
 

@@ -57,7 +57,8 @@ def read(estimator: Any) -> Model:
 def inputs(part: Any) -> Inputs:
     names = [str(name) for name in part.feature_names_]
     is_made_up = names == [str(at) for at in range(len(names))]
-    return Inputs(names, len(names), part.get_cat_feature_indices(), has_placeholders=is_made_up)
+    found = Inputs(names, len(names), part.get_cat_feature_indices(), has_placeholders=is_made_up)
+    return found._replace(most_unrecorded=part.get_all_params().get("one_hot_max_size", 0))
 
 
 def refit_settings(part: Any) -> dict[str, Any]:

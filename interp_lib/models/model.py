@@ -30,6 +30,7 @@ class Inputs(NamedTuple):
     width: int | None = None  # None for a formula, which can only go by name
     categories: Sequence[Any] = ()  # positions or names that it treats as categories
     levels: Mapping[Any, Sequence[Any]] = {}  # of those, where it records them
+    most_unrecorded: int = 0  # of a column with so few levels, it keeps only those that it tests
     numbers: Sequence[int] = ()  # positions where it would take a category's codes for numbers
     takes_text: bool = True  # if not, levels must come in a category column
     unread: Sequence[str] = ()  # names that may be left out of a table

@@ -28,6 +28,7 @@ TREE_READERS = {
     "BaseHistGradientBoosting": "hist_gradient_boosting",
 }
 LOGISTIC = {"LogisticRegression", "LinearDiscriminantAnalysis"}
+LINEAR = {"LinearModel", "TweedieRegressor", "BaseSGDRegressor"}
 
 
 def read(estimator: Any) -> Model:
@@ -180,7 +181,7 @@ def _link(model: Model, bases: list[str], reader: str | None) -> Link | None:
             return "logistic" if is_binary else "softmax"
     elif _has_log_link(estimator, bases):
         return "exp"
-    is_linear = model.classes is None and {"LinearModel", "TweedieRegressor"} & set(bases)
+    is_linear = model.scale == "prediction" and LINEAR & set(bases)
     return "identity" if reader or is_linear else model.link
 
 

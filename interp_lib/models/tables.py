@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from copy import copy
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,9 @@ def check_levels(predictor: Predictor, table: Table, values: Columns) -> None:
         for level in values[name].dropna().tolist():
             if level in known or isinstance(level, bool):
                 continue
+            may_be_unrecorded = len(known) < inputs_of(predictor.model.estimator).most_unrecorded
+            if may_be_unrecorded and not get_close_matches(str(level), map(str, known), 1, 0.85):
+                continue
             made_up = "?unknown?" if isinstance(level, str) else 32_749
             answer = _answer_at(predictor, table, name, level)
             if answer is None or np.array_equal(
@@ -59,8 +63,8 @@ def check_levels(predictor: Predictor, table: Table, values: Columns) -> None:
             ):
                 raise ValueError(
                     f"Neither X nor the model knows the level {level!r} of {name!r}. They have "
-                    f"{listed(list(known))}. If you do mean it, make the column a pandas category "
-                    "that lists it."
+                    f"{listed(list(known))}. If you do mean it, add a row that has it to X, or "
+                    "list it in a category column's dtype."
                 )
 
 

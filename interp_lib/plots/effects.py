@@ -151,6 +151,9 @@ def _curve_panels(count: int, ax: Any) -> np.ndarray:
 
 def _one_feature(effect: EffectRecord, ax: Any, label: Any, color: Any) -> Any:
     curves.add(ax, _curves_of(effect, label, color))
+    for ends in effect.rough:
+        ax.axvspan(*ends, color=style.FAINT, alpha=0.7, linewidth=0, zorder=0)
+        text.footnote(ax, ["Grey: one wide bin, where ALE moves rows far from the data"])
     curves.legend([ax], effect.noun if effect.classes and label is None else None)
     if label is None:
         _titled(ax, slices.held(effect))

@@ -34,6 +34,7 @@ class EffectRecord(NamedTuple):
     cloud: np.ndarray | None = None  # single rows' values, on a first axis
     has_steps: bool = False  # whether the model has
     is_sorted: bool = False
+    rough: Sequence[np.ndarray] = ()  # stretches of one feature where the curve is a rough guess
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _empty_regions(has_rows: np.ndarray) -> np.ndarray:
 
     if has_rows.all() or not has_rows.any():
         return ~has_rows
-    steps = [np.clip(1, 12 / count, 25 / count) for count in has_rows.shape]
+    steps = [np.clip(1, 15 / count, 25 / count) for count in has_rows.shape]
     centres = distance_transform_edt(~has_rows, steps) > NEAR + LEAST_RADIUS
     return distance_transform_edt(~centres, steps) <= LEAST_RADIUS if centres.any() else centres
 

@@ -144,3 +144,17 @@ def test_a_band_says_that_the_model_is_fixed_and_ignores_the_scale_of_the_weight
 
     plain.close(band(1).band, band(1000).band)
     assert any("model held fixed" in text.get_text() for text in band(1).plot().texts)
+
+
+def test_a_wide_outer_bin_of_ale_is_shaded():
+    table = pd.DataFrame({"a": np.r_[np.linspace(0, 1, 200), 1.5]})
+    result = il.ale(lambda X: X["a"], table, "a")
+    (shade,) = result.plot().patches
+    plain.close(shade.get_bbox().intervalx, result.grid["a"][-2:])
+
+
+def test_regions_without_rows_are_those_at_the_fixed_values():
+    table = plain.table(5000)[0].assign(side=lambda X: np.where(X["a"] > 0, "right", "left"))
+    for fixed, is_marked in [({"side": "left"}, True), ({"c": 9}, True), ({"c": 0}, False)]:
+        result = il.partial_dependence(lambda X: X["a"] * X["b"], table, ["a", "b"], fixed=fixed)
+        assert any("Hatched" in text.get_text() for text in result.plot().texts) == is_marked

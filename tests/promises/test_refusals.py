@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from catboost import CatBoostRegressor
 from lightgbm import LGBMRegressor
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -50,6 +51,17 @@ def test_a_level_must_be_known_to_the_table_or_to_the_model(model):
         il.ice(model, east, "shop", grid={"shop": ["wset"]})
     with pytest.raises(ValueError, match="level 'wset'"):
         il.partial_dependence(model, east, "a", fixed={"shop": "wset"})
+
+
+def test_catboost_may_know_a_level_that_no_tree_tests():
+    table = X.assign(sex=["female", "male"] * 60)
+    model = CatBoostRegressor(3, cat_features=["sex"], **plain.CATBOOST).fit(table, Y)
+    for own, other in [("male", "female"), ("female", "male")]:
+        plain.check_dependence(
+            model, model.predict, table[table["sex"] == own], "sex", grid={"sex": [other]}
+        )
+    with pytest.raises(ValueError, match="level 'other'"):
+        il.partial_dependence(model, table, "a", fixed={"sex": "other"})
 
 
 def test_a_function_knows_a_level_that_it_tells_from_others():
@@ -100,6 +112,15 @@ def test_a_handful_of_shared_rows_is_no_correlation(method):
         assert np.isnan(il.correlation(table, method=method).table.loc["a", "b"]) == (shared < 10)
 
 
+@pytest.mark.parametrize("method", ["spearman", "pearson"])
+@pytest.mark.parametrize("seed", range(3))
+def test_correlations_with_gaps_and_ties_are_those_of_pandas(method, seed):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.normal(size=(60, 6)).round(seed)).assign(flat=0.1, empty=np.nan)
+    table = table.mask(random.random(table.shape) < 0.3)
+    plain.close(il.correlation(table, method=method).table, table.corr(method, 10))
+
+
 @pytest.mark.parametrize("engine", ["predict", "trees"])
 def test_the_size_of_a_result_counts_a_regressors_outputs(engine):
     model = DecisionTreeRegressor(max_depth=1).fit(X, np.outer(Y, np.arange(300)))
@@ -111,9 +132,9 @@ def test_wide_tables_are_refused_with_the_limit():
     wide = np.random.default_rng(0).normal(size=(200, 5001))
     with pytest.raises(ValueError, match="limit is 200"):
         il.interaction_strength(lambda X: X[:, 0], wide)
-    with pytest.raises(ValueError, match="limit is 5,000"):
+    with pytest.raises(ValueError, match="limit is 3,000"):
         il.correlation(wide)
-    with pytest.raises(ValueError, match="pairs x rows"):
+    with pytest.raises(ValueError, match="limit is 300"):
         il.correlation(wide[:, :2000], method="kendall")
     with pytest.raises(ValueError, match="limit is 500"):
         il.feature_dependence(wide)

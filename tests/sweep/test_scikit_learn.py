@@ -125,7 +125,7 @@ def with_readers(case, name):
     """What the library can read of an estimator, besides its predictions."""
     terms, score = case.raw, own_score(case.model, case.y) if name in OWN_SCORES else case.score
     if name in DEVIANCES:
-        score = Scores("d2 tweedie", lambda X: case.model.score(X, case.y))
+        score = Scores("D²", lambda X: case.model.score(X, case.y))
     if name in LOG_ODDS & LINEAR and terms.classes:
         # Each class is compared with the first.
         against_first = then(terms.method, lambda margins: margins[:, 1:] - margins[:, :1])
