@@ -20,9 +20,7 @@ import numpy as np
 warm, humid, windy = np.unravel_index(result.values.argmax(), result.values.shape)
 assert warm >= 4 and humid < 4 and windy < 4
 assert result.values[0, -1, -1] < 1.05 * result.values.min()
-notes = result.plot(kind="cube").figure.findobj(plt.Text)
-assert not any("no rows nearby" in note.get_text() for note in notes)
-plt.close()
+assert result.share[-1, -1].sum() == 0
 
 # %% [markdown]
 # Each dot is the mean prediction over all days, with the three weather columns set to its position.
