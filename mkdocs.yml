@@ -2,6 +2,7 @@
 # The hooks supply the pages, the navigation, the language and the address of the site.
 site_name: interp_lib
 site_url: !ENV [SITE_URL, "http://localhost:8000/"]
+repo_url: !ENV REPOSITORY_URL
 docs_dir: docs/en
 site_dir: build/english
 hooks:

@@ -3,8 +3,10 @@
 import re
 from html import escape
 
+from sitegen import prose
 from sitegen.downloads import install_command
 from sitegen.edition import Edition
+from sitegen.languages import Language
 from sitegen.outputs import thumbnail_html
 from sitegen.pages import Page
 
@@ -55,17 +57,18 @@ def _recipes_using(edition: Edition, name: str) -> str:
 
 
 def _glossary(edition: Edition) -> str:
+    """The reader's term and its meaning, then the term in each other language."""
     own = edition.language
-    columns = sorted(edition.languages, key=lambda language: language is not own)
-    head = [f'<th lang="{language.code}">{language.name}</th>' for language in columns]
-    rows = [f"<tr>{''.join(head)}<th>{own.labels['meaning']}</th></tr>"]
-    for key, entry in own.terms.items():
-        terms = "".join(
-            f'<td lang="{language.code}">{escape(language.terms[key].get("term", key))}</td>'
-            for language in columns
-        )
-        rows.append(f"<tr>{terms}<td>{escape(entry['meaning'])}</td></tr>")
-    body = "".join(rows[1:])
-    return (
-        f'<div class="glossary"><table><thead>{rows[0]}</thead><tbody>{body}</tbody></table></div>'
+    others = [language for language in edition.languages if language is not own]
+    names = "".join(f'<th lang="{language.code}">{language.name}</th>' for language in others)
+    head = f"<tr><th>{own.name}</th><th>{own.labels['meaning']}</th>{names}</tr>"
+    body = "".join(
+        f'<tr id="{prose.anchor(key)}">{_term(own, key)}<td>{escape(entry["meaning"])}</td>'
+        f"{''.join(_term(language, key) for language in others)}</tr>"
+        for key, entry in own.terms.items()
     )
+    return f'<div class="glossary"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+
+def _term(language: Language, key: str) -> str:
+    return f'<td lang="{language.code}">{escape(language.terms[key].get("term", key))}</td>'

@@ -1,11 +1,11 @@
-"""A language is a folder of `docs/` with a `language.yml`: its labels and its glossary."""
+"""A language is a folder of `docs/` with a `language.yml` of labels and a `glossary.yml`."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 
-from sitegen import raise_any
+from sitegen import raise_any, read_source
 
 ENGLISH = "en"
 
@@ -30,14 +30,18 @@ class Language:
 def read_languages(root: Path) -> dict[str, Language]:
     """All languages by code, English first."""
     found = [
-        Language(path.parent.name, **yaml.safe_load(path.read_text("utf-8")))
+        Language(
+            path.parent.name,
+            **yaml.safe_load(read_source(path)),
+            terms=yaml.safe_load(read_source(path.with_name("glossary.yml"))),
+        )
         for path in sorted(root.glob("docs/*/language.yml"))
     ]
     found.sort(key=lambda language: (language.code != ENGLISH, language.order))
     languages = {language.code: language for language in found}
     raise_any(
         [
-            f"docs/{code}/language.yml: {part} must have the same keys as in English: {key!r}"
+            f"docs/{code}/: the {part} must have the same keys as in English: {key!r}"
             for code, language in languages.items()
             for part in ("labels", "groups", "terms")
             for key in getattr(language, part).keys() ^ getattr(languages[ENGLISH], part).keys()

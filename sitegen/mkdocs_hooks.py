@@ -94,6 +94,7 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
         description=ours.options.get("description", ""),
         kind=kind,
         name=ours.source.name,
+        source=ours.source.translation(edition.language.code).relative_to(edition.root).as_posix(),
         simulated=ours.simulated,
         download=download_name(ours) if kind != "doc" else None,
     )

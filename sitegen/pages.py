@@ -11,7 +11,8 @@ from mkdocs.utils.meta import get_data
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
-from sitegen import BuildError, prose
+from sitegen import BuildError, prose, read_source
+from sitegen.languages import ENGLISH
 
 # What ends a piece of prose on a reference page: a code block, a generated part or a heading.
 _BLOCKS = re.compile(
@@ -46,6 +47,9 @@ class Source:
         return f"{self.path.parent.name}/{self.name}/"
 
     def translation(self, language: str) -> Path:
+        """The file that holds the page's prose in this language."""
+        if language == ENGLISH:
+            return self.path
         if self.kind == "doc":
             return self.root / "docs" / language / self.path.name
         below = self.path.relative_to(self.root / "tutorials").with_suffix(".md")
@@ -77,7 +81,7 @@ class Page:
     def locate(self, cell: NotebookNode) -> str:
         """Name a cell as an editor can find it: `tutorials/08_ice.py:41 (cell 5)`."""
         number = next(n for n, other in enumerate(self.cells, 1) if other is cell)
-        before, found, _ = self.source.path.read_text("utf-8").partition(cell.source or "\0")
+        before, found, _ = read_source(self.source.path).partition(cell.source or "\0")
         line = f":{len(before.splitlines()) + 1}" if found else ""
         return f"{self.source}{line} (cell {number})"
 
@@ -102,7 +106,7 @@ def find_sources(root: Path, names: list[str] | None = None) -> list[Source]:
 
 
 def read_page(source: Source) -> Page:
-    text = source.path.read_text("utf-8")
+    text = read_source(source.path)
     cells = _doc_cells(text) if source.kind == "doc" else jupytext.reads(text, "py:percent").cells
     if not cells or cells[0].cell_type != "markdown" or not cells[0].source.startswith("# "):
         raise BuildError(f"{source}: a page must start with a Markdown '# Title'.")

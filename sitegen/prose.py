@@ -50,11 +50,15 @@ def headings(text: str) -> list[tuple[int, str]]:
     return [(len(marks), title.strip()) for marks, title in _HEADING.findall(text) if marks]
 
 
+def anchor(title: str) -> str:
+    return slugify(title, "-")
+
+
 def anchors(text: str) -> list[str]:
     """An anchor for each heading. Those of the English text serve every language."""
     taken: set[str] = set()
     titles = (replace_links(title, lambda _: "") for _, title in headings(text))
-    return [unique(slugify(title, "-"), taken) for title in titles]
+    return [unique(anchor(title), taken) for title in titles]
 
 
 def words(text: str) -> str:

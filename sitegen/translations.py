@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from sitegen import BuildError
+from sitegen import BuildError, read_source
 from sitegen.fidelity import differences
 from sitegen.languages import Language
 from sitegen.pages import Page, find_sources
@@ -33,7 +33,7 @@ def english_pieces(page: Page) -> list[Piece]:
 
 
 def read_pieces(path: Path) -> list[Piece]:
-    before, *parts = _MARKER.split(path.read_text("utf-8"))
+    before, *parts = _MARKER.split(read_source(path))
     if before.strip():
         raise BuildError(f"{path}: a translation must start with a marker: <!-- description -->")
     triples = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
