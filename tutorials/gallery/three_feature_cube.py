@@ -21,11 +21,12 @@ warm, humid, windy = np.unravel_index(result.values.argmax(), result.values.shap
 assert warm >= 4 and humid < 4 and windy < 4
 assert result.values[0, -1, -1] < 1.05 * result.values.min()
 assert result.share[-1, -1].sum() == 0
+assert "Small dots: no rows nearby" in [text.get_text() for text in result.plot(kind="cube").texts]
 
 # %% [markdown]
 # Each dot is the mean prediction over all days, with the three weather columns set to its position.
 # Predicted bike rentals are highest when it is warm, dry and calm, and lowest when it is cold,
-# humid and windy. A whole region with no days nearby would get small dots; this cube has none.
+# humid and windy. The hot, humid and windy corner has small dots, because no days lie near it.
 #
 # **Caveat.** The front of the cube hides its inside, so keep the grid coarse.
 # [Panels](three_feature_panels.py) are easier to read exactly.

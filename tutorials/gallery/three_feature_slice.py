@@ -22,14 +22,20 @@ young = il.partial_dependence(model, X, ["MedInc", "AveOccup"], fixed={"HouseAge
 gain = result.values - young.values
 assert gain[:, 0].mean() > 2 * abs(gain[:, -1].mean())
 assert young.values.min() > 1 and result.values.max() < 4.5
+assert result.share_near_fixed[-4:, -4:].sum() == 0 < young.share_near_fixed[-4:, -4:].sum()
+assert [[text.get_text() for text in ax.texts] for ax in axes] == [
+    [],
+    ["Bare mesh: no rows nearby"],
+]
 
 # %% [markdown]
 # `fixed=` gives every district the same house age, while the remaining features keep their real
 # values and are averaged over. With old houses, the surface is higher along the edge of small
 # households. Compare heights here, since each surface has its own colours.
 #
-# **Caveat.** A surface turns to bare mesh where there are no rows, but only the two plotted
-# features count for that. Nothing warns you if the fixed value is itself rare or impossible.
+# **Caveat.** A surface turns to bare mesh where no rows lie nearby, counting only the rows that are
+# close to the fixed value. Districts with old houses hardly ever have both high incomes and large
+# households, so that corner of the second surface is the model's guess.
 #
 # **For your own model**, replace `model`, `X`, the names and the ages, and adjust `set_zlim`.
 # `fixed=` can hold several columns, categories included. See [from 2D to
