@@ -68,7 +68,7 @@ def draw_boxes(
     marked: tuple[int, Any, np.ndarray] | None,
     ax: Any,
 ) -> Any:
-    """`values` is rows x features x outputs. `marked` is a row's position, label and totals."""
+    """`values` is rows x features x outputs. `marked` is a row's place, label and intercept."""
     shown = _largest(np.abs(values).mean(axis=0))
     panels = _row_panels(names, shown, titles, ax)
     for k, panel in enumerate(panels):
@@ -76,14 +76,21 @@ def draw_boxes(
         for place, feature in enumerate(shown):
             _box(panel, place, values[:, feature, k])
         if marked is not None:
-            row, label, totals = marked
+            row, label, intercept = marked
             look = {"marker": "D", "s": 42, "color": style.RED, "edgecolor": "white", "zorder": 4}
             marks = panel.scatter(values[row, shown, k], range(len(shown)), **look)
-            total = text.value_name(totals[k], 3)
-            words = f"row {text.shorten(label, 20)}, which adds up to {total}"
+            words = _row_sum(label, intercept[k], values[row, :, k].sum())
             above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
             text.legend(panel, [marks], [words], **above)
     return _labelled(panels, text.wrap(f"Effect (weight × value) on the {quantity}", 60), ax)
+
+
+def _row_sum(label: Any, intercept: float, effects: float) -> str:
+    start, added, total = (text.value_name(n, 3) for n in (intercept, effects, intercept + effects))
+    row = text.shorten(label, 20)
+    return (
+        f"row {row}: its effects add up to {added},\nand with the intercept of {start} to {total}"
+    )
 
 
 def _largest(sizes: np.ndarray) -> np.ndarray:

@@ -10,12 +10,6 @@ import interp_lib as il
 NAMES = ["cost $ per $unit", "a$_$b", "<b>x</b>"]
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
 def summary_of(estimator, outcome=np.asarray):
     X, y = il.datasets.load_bike()
     X, y = X[["hum", "temp", "windspeed"]].set_axis(NAMES, axis=1), outcome(y)
@@ -88,3 +82,11 @@ def test_of_many_terms_the_largest_are_drawn_and_the_title_says_so():
     ax = il.linear_summary(Ridge().fit(X, X @ np.arange(200.0) ** 4), X).plot()
     assert len(labels(ax)) == 30 and "x199" in labels(ax)
     assert ax.get_title("left") == "The 30 largest of 200"
+
+
+def test_a_marked_rows_legend_sums_its_marks_and_then_adds_the_intercept():
+    X = pd.DataFrame({"a": [1.0, 2, 3, 5], "b": [0.0, 1, 0, 2]})
+    model = LinearRegression().fit(X, 100 + 10 * X["a"] + X["b"])
+    ax = il.linear_summary(model, X).effects(X).plot(row=3)
+    [words] = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert words == "row 3: its effects add up to 52,\nand with the intercept of 100 to 152"

@@ -1,0 +1,12 @@
+"""Tests and docstring examples draw without a window, and leave no figure open."""
+
+import matplotlib.pyplot as plt
+import pytest
+
+plt.switch_backend("agg")
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    plt.close("all")
