@@ -30,7 +30,8 @@ plugins:
             docstring_style: numpy
             docstring_section_style: list
             members_order: source
-            filters: ["!^_"]
+            # `of` is how the library itself makes a result.
+            filters: ["!^_", "!^of$"]
             separate_signature: true
             line_length: 1000
             show_root_heading: true
@@ -41,6 +42,7 @@ plugins:
 
 markdown_extensions:
   - attr_list
+  - md_in_html
   - tables
   - pymdownx.highlight
   - pymdownx.superfences

@@ -1,6 +1,5 @@
 """All that is specific to MkDocs, Material and mkdocs-jupyter. `mkdocs.yml` loads it as hooks."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -15,9 +14,9 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
-from sitegen import BuildError, build, maths, polish, prose
+from sitegen import BuildError, build, docstrings, maths, polish, prose
 from sitegen.edition import Edition
-from sitegen.search import search_entry
+from sitegen.search import search_entry, search_index
 from sitegen.stage import download_name, stage, staged_name
 
 _UNUSED_THEME_FILES = ("assets/javascripts/", "assets/images/")
@@ -79,12 +78,13 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
     edition, ours = config.extra["edition"], config.extra["pages"][page.file.src_uri]
     labels, kind = edition.language.labels, ours.source.kind
     soup = _from_notebook(html, labels["solution"]) if kind == "tutorial" else _parse(html)
-    _tidy_docstrings(soup)
     original = next(other for other in edition.originals if other.source == ours.source)
     polish.set_anchors(soup, ours, prose.anchors(original.text))
+    docstrings.tidy(soup)
     config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
     polish.tidy_data_frames(soup)
     polish.make_scrollable(soup)
+    polish.mark_cjk_emphasis(soup)
     polish.load_first_figure_early(soup)
     polish.make_relative(soup, edition.url(ours))
     if page.is_homepage:
@@ -103,7 +103,7 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
 
 def on_post_build(config: MkDocsConfig) -> None:
     edition, site = config.extra["edition"], Path(config.site_dir)
-    index = json.dumps(config.extra["search"], ensure_ascii=False, separators=(",", ":"))
+    index = search_index(edition, config.extra["search"])
     (site / "search.json").write_text(index, "utf-8")
     top = site.parent if edition.language.prefix else site
     shutil.copytree(edition.shared, top, dirs_exist_ok=True)
@@ -136,26 +136,6 @@ def _from_notebook(html: str, solution_label: str) -> BeautifulSoup:
         block.name = "code"
         block.wrap(soup.new_tag("pre"))
     return soup
-
-
-def _tidy_docstrings(soup: BeautifulSoup) -> None:
-    """The page has its own heading for each function, and docstrings stay English."""
-    for heading in soup.select(".doc-heading"):
-        heading.decompose()
-    for docstring in soup.select(".doc-object"):
-        docstring["lang"] = "en"
-    for parameters in soup.select(".doc ul:has(.field-body)"):
-        parameters.replace_with(_definitions(parameters))
-
-
-def _definitions(parameters: Tag) -> Tag:
-    """Names and meanings alone: mkdocstrings gives `a, b` two entries, both with a's default."""
-    names: dict[str, list[str]] = {}
-    for item in parameters.select(":scope > li"):
-        meaning = "".join(map(str, item.select(".doc-md-description")))
-        names.setdefault(meaning, []).extend(map(str, item.select(":scope > b > code")))
-    rows = (f"<dt>{', '.join(codes)}</dt><dd>{meaning}</dd>" for meaning, codes in names.items())
-    return _parse(f"<dl>{''.join(rows)}</dl>")
 
 
 def _contents(soup: BeautifulSoup) -> TableOfContents:

@@ -15,9 +15,15 @@ def load_california() -> tuple[pd.DataFrame, pd.Series]:
 
     Pace and Barry (1997), Sparse Spatial Autoregressions; from the US census, through StatLib.
 
+    Returns
+    -------
+    X, y : DataFrame, Series
+        The eight features, and `MedHouseVal`.
+
     Examples
     --------
-    >>> X, y = load_california()
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_california()
     >>> X.shape, y.name
     ((20640, 8), 'MedHouseVal')
     """
@@ -34,9 +40,15 @@ def load_titanic() -> tuple[pd.DataFrame, pd.Series]:
 
     The training file of Kaggle's Titanic competition, by way of the R package titanic (CC0).
 
+    Returns
+    -------
+    X, y : DataFrame, Series
+        The seven features, and `Survived`.
+
     Examples
     --------
-    >>> X, y = load_titanic()
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_titanic()
     >>> list(X.columns)
     ['Pclass', 'Sex', 'Age', 'SibSp', 'Parch', 'Fare', 'Embarked']
     """
@@ -55,9 +67,15 @@ def load_bike() -> tuple[pd.DataFrame, pd.Series]:
     Fanaee-T and Gama (2013), doi:10.1007/s13748-013-0040-3; UCI Machine Learning Repository,
     doi:10.24432/C5W894 (CC BY 4.0). Converted here to real units and named levels.
 
+    Returns
+    -------
+    X, y : DataFrame, Series
+        The features, and `cnt`, the rentals.
+
     Examples
     --------
-    >>> X, y = load_bike()
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_bike()
     >>> list(X["weather"].cat.categories)
     ['good', 'misty', 'rain or snow']
     """
@@ -81,9 +99,15 @@ def load_iris() -> tuple[pd.DataFrame, pd.Series]:
 
     Fisher (1936), from Edgar Anderson's measurements; the copy that comes with scikit-learn.
 
+    Returns
+    -------
+    X, y : DataFrame, Series
+        The four measurements, and the species.
+
     Examples
     --------
-    >>> X, y = load_iris()
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_iris()
     >>> list(X.columns)
     ['sepal length', 'sepal width', 'petal length', 'petal width']
     """

@@ -54,9 +54,15 @@ def load_rent(*, offline: Literal["raise", "simulate"] = "raise") -> tuple[pd.Da
         seeded listings with the same columns, with a `SimulatedDataWarning`. Their interest
         depends only on how cheap a flat is for its rooms and its place.
 
+    Returns
+    -------
+    X, y : DataFrame, Series
+        The five features, and the level of interest.
+
     Examples
     --------
-    >>> X, y = load_rent()  # doctest: +SKIP
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_rent()  # doctest: +SKIP
     >>> list(X.columns)  # doctest: +SKIP
     ['bathrooms', 'bedrooms', 'price', 'longitude', 'latitude']
     """

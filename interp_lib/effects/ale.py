@@ -30,6 +30,18 @@ class Ale(Effect):
     `share` is the share of the rows that are nearest to each cell of the grid. `band`, if it was
     asked for, holds the lower and the upper ends of the 95% interval, each shaped like `values`.
     A plot shades a wide outermost bin, and leaves out that of a long tail, each with a note.
+    It is an `Effect`, with that class's `grid` and plots.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import HistGradientBoostingRegressor
+    >>> X, y = il.datasets.load_bike()
+    >>> model = HistGradientBoostingRegressor(random_state=0).fit(X, y)
+    >>> result = il.ale(model, X, "temp", bins=10, n_bootstrap=100)
+    >>> list(result.table)
+    ['temp', 'effect', 'low', 'high', 'share']
+    >>> ax = result.plot()
     """
 
     share: np.ndarray
@@ -124,6 +136,11 @@ def ale(
         The seed of the band.
     model, X, target, response, sample_weight, engine, n_jobs
         As in `partial_dependence`.
+
+    Returns
+    -------
+    Ale
+        The effect at each bin's edge or level, as `.values`, `.table` and `.plot()`.
 
     Examples
     --------

@@ -13,6 +13,23 @@ from interp_lib.result import Output, OutputScale, Result, free_name, tidy_table
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Effect(Result):
+    """`values` holds the numbers for the `features`, at the points of `grid`.
+
+    `scale` says what they are, such as "probability". `n_rows` counts the rows used, and `engine`
+    names the one that ran.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y)
+    >>> result = il.partial_dependence(model, X, "petal width", target="virginica")
+    >>> result.features, result.target, result.scale
+    (('petal width',), 'virginica', 'probability')
+    >>> ax = result.plot()
+    """
+
     axes: tuple[Axis, ...]
     values: np.ndarray
     output: Output

@@ -20,7 +20,19 @@ from interp_lib.result import free_name
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ice(Effect):
-    """`values` is rows x grid, with a last axis for several classes or outputs."""
+    """`values` is rows x grid, with a last axis for several classes or outputs. It is an `Effect`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import HistGradientBoostingRegressor
+    >>> X, y = il.datasets.load_bike()
+    >>> model = HistGradientBoostingRegressor(random_state=0).fit(X, y)
+    >>> curves = il.ice(model, X, "temp", grid=20)
+    >>> curves.values.shape
+    (731, 20)
+    >>> ax = curves.centered().plot(color_by=X["season"])
+    """
 
     rows: pd.Index
     shares: np.ndarray
@@ -146,6 +158,11 @@ def ice(
         A weight for each row. It shapes the grid and the mean, not the curves.
     model, X, grid, target, response, engine, n_jobs
         As in `partial_dependence`.
+
+    Returns
+    -------
+    Ice
+        A curve for each row, as `.values`, `.table` and `.plot()`.
 
     Examples
     --------

@@ -33,6 +33,17 @@ class InteractionStrength(Result):
     """`table` has a row for each pair, and `overall` for each feature against all the others.
 
     Both are sorted by `strength`, and have a row for each class if there are several.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import HistGradientBoostingRegressor
+    >>> X, y = il.datasets.load_bike()
+    >>> model = HistGradientBoostingRegressor(random_state=0).fit(X, y)
+    >>> result = il.interaction_strength(model, X, ["temp", "hum", "windspeed"])
+    >>> list(result.table)
+    ['feature_1', 'feature_2', 'h2', 'strength']
+    >>> ax = result.plot(overall=True)
     """
 
     table: pd.DataFrame
@@ -108,6 +119,11 @@ def interaction_strength(
         log-odds. `"probability"` and `"raw"` are as in `partial_dependence`.
     model, X, target, sample_weight, engine, n_jobs
         As in `partial_dependence`.
+
+    Returns
+    -------
+    InteractionStrength
+        The pairs in `.table` and the features in `.overall`, the strongest first.
 
     Examples
     --------

@@ -16,7 +16,19 @@ from interp_lib.result import Output, Result
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MainEffects(Result, Mapping[Hashable, PartialDependence]):
-    """A mapping from each feature to its `PartialDependence`."""
+    """A mapping from each feature to its `PartialDependence`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import HistGradientBoostingRegressor
+    >>> X, y = il.datasets.load_bike()
+    >>> model = HistGradientBoostingRegressor(random_state=0).fit(X, y)
+    >>> result = il.main_effects(model, X, ["temp", "season"])
+    >>> list(result["season"].grid["season"])
+    ['winter', 'spring', 'summer', 'fall']
+    >>> axes = result.plot()
+    """
 
     effects: dict[Hashable, PartialDependence]
     output: Output
@@ -92,6 +104,11 @@ def main_effects(
         Column names. By default every column that the model takes.
     model, X, grid, target, response, sample_weight, engine, n_jobs
         As in `partial_dependence`.
+
+    Returns
+    -------
+    MainEffects
+        A partial dependence for each feature, by name. `.plot()` draws them all.
 
     Examples
     --------

@@ -23,7 +23,19 @@ from interp_lib.models.tables import check_levels, prepare
 class PartialDependence(Effect):
     """`values` has an axis for each feature, and a last one for several classes or outputs.
 
-    `share` is the share of the rows that are nearest to each cell of the grid.
+    `share` is the share of the rows that are nearest to each cell of the grid. It is an `Effect`,
+    with that class's `grid` and plots.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.ensemble import HistGradientBoostingRegressor
+    >>> X, y = il.datasets.load_bike()
+    >>> model = HistGradientBoostingRegressor(random_state=0).fit(X, y)
+    >>> result = il.partial_dependence(model, X, ["temp", "hum"], grid=10)
+    >>> result.values.shape, list(result.table)
+    ((10, 10), ['temp', 'hum', 'prediction', 'share'])
+    >>> ax = result.plot(kind="surface")
     """
 
     share: np.ndarray
@@ -88,6 +100,11 @@ def partial_dependence(
         `"trees"` or `"predict"`; `"auto"` takes the quicker. The answer is the same.
     n_jobs
         Workers for the `predict` engine, as in joblib, and a cap on the tree engine's threads.
+
+    Returns
+    -------
+    PartialDependence
+        The mean output at each point of the grid, as `.values`, `.table` and `.plot()`.
 
     Examples
     --------

@@ -23,7 +23,17 @@ MOST_TO_ORDER = 300
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Correlation(Result):
-    """`table` is the square matrix, in the order of X. `skipped` columns have no order."""
+    """`table` is the square matrix, in the order of X. `skipped` columns have no order.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_iris()
+    >>> result = il.correlation(X, method="pearson")
+    >>> print(result.table.loc["petal length", "petal width"].round(2))
+    0.96
+    >>> ax = result.plot()
+    """
 
     table: pd.DataFrame
     method: str
@@ -85,6 +95,11 @@ def correlation(
         A pandas or polars DataFrame, or a NumPy array.
     method
         `"spearman"`, `"pearson"` or `"kendall"`.
+
+    Returns
+    -------
+    Correlation
+        The matrix as `.table`, its heat map as `.plot()`, and `.groups()` of columns.
 
     Examples
     --------

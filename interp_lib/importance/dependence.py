@@ -28,6 +28,15 @@ class FeatureDependence(Result):
     """`scores` is each column's out-of-bag R², the most predictable first.
 
     `matrix.loc[a, b]` is the drop in the score of `a` when `b` is shuffled.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> X, y = il.datasets.load_iris()
+    >>> result = il.feature_dependence(X)
+    >>> result.scores.index[-1]
+    'sepal width'
+    >>> ax = result.plot()
     """
 
     scores: pd.Series
@@ -72,6 +81,11 @@ def feature_dependence(X: Any, *, random_state: int | None = 0) -> FeatureDepend
         A pandas or polars DataFrame, or a NumPy array.
     random_state
         The seed of the forests and the shuffles.
+
+    Returns
+    -------
+    FeatureDependence
+        Each column's R² in `.scores`, and the columns that it rests on in `.matrix`.
 
     Examples
     --------

@@ -70,6 +70,11 @@ def drop_column_importance(
     n_jobs
         Refits to run at once, through joblib, and so on Dask with its backend.
 
+    Returns
+    -------
+    Importance
+        Each feature's mean drop in score, with its spread over the folds.
+
     Examples
     --------
     >>> import interp_lib as il

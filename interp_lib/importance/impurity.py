@@ -29,6 +29,11 @@ def impurity_importance(model: Any) -> Importance:
         A fitted tree, forest or booster, bare or in a pipeline. Columns that a pipeline makes from
         one of yours, such as one-hot columns, are added up under its name.
 
+    Returns
+    -------
+    Importance
+        Each feature's share. The shares add up to 1.
+
     Examples
     --------
     >>> import interp_lib as il

@@ -81,6 +81,11 @@ def permutation_importance(
     n_jobs
         Workers for the `predict` engine, as in joblib, and a cap on the tree engine's threads.
 
+    Returns
+    -------
+    Importance
+        Each feature's mean drop in score, with its interval, in `.table` and `.plot()`.
+
     Examples
     --------
     >>> import interp_lib as il
@@ -153,6 +158,11 @@ def oob_importance(
         How many times each feature is shuffled.
     random_state
         The seed of the shuffles.
+
+    Returns
+    -------
+    Importance
+        Each feature's mean drop in out-of-bag score, with its interval.
 
     Examples
     --------

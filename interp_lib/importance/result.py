@@ -21,6 +21,17 @@ class Importance(Result):
     Its columns are the shuffles, the folds or a forest's trees. `baseline` is the score with
     nothing shuffled or dropped, and None for impurity importance, which scores no rows.
     `constant_score` is what guessing one value for all rows would score, or NaN if unknown.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X[::2], y[::2])
+    >>> result = il.permutation_importance(model, X[1::2], y[1::2])
+    >>> list(result.table), result.repeats.shape
+    (['mean', 'std', 'ci_low', 'ci_high'], (4, 10))
+    >>> ax = result.plot(top=3)
     """
 
     method: str
@@ -121,7 +132,21 @@ class Importance(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Result):
-    """Several importances by name, in the order of the features in the first."""
+    """Several importances by name, in the order of the features in the first.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X[::2], y[::2])
+    >>> training = il.permutation_importance(model, X[::2], y[::2])
+    >>> held_out = il.permutation_importance(model, X[1::2], y[1::2])
+    >>> both = training.compare(held_out, labels=["training", "held out"])
+    >>> list(both.table)
+    ['training', 'held out']
+    >>> ax = both.plot()
+    """
 
     results: dict[str, Importance]
 

@@ -35,7 +35,22 @@ class _Parts(Attribution):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LinearEffects(_Parts):
-    """`values` is rows x features, with a last axis if there are several classes or outputs."""
+    """`values` is rows x features, with a last axis if there are several classes or outputs.
+
+    `intercept` plus a row's values is its `prediction`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.linear_model import LinearRegression
+    >>> X, y = il.datasets.load_bike()
+    >>> X = X[["temp", "hum"]]
+    >>> summary = il.linear_summary(LinearRegression().fit(X, y), X, y)
+    >>> effects = summary.effects(X)
+    >>> effects.table.shape
+    (731, 2)
+    >>> ax = effects.plot(row=0)
+    """
 
     row_labels: pd.Index
 
@@ -55,15 +70,29 @@ class LinearEffects(_Parts):
         count = len(self.values)
         if row is not None and not (isinstance(row, int | np.integer) and -count <= row < count):
             raise ValueError(f"row must be a position from 0 to {count - 1:,}; got {row!r}.")
-        totals = np.reshape(self.prediction, (count, -1))
-        marked = None if row is None else (row, self.row_labels[row], totals[row])
+        marked = None if row is None else (row, self.row_labels[row], np.atleast_1d(self.intercept))
         values, titles = np.atleast_3d(self.values), self.output.titles
         return draw_boxes(values, self.features, titles, self.quantity, marked, ax)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LinearExplanation(_Parts):
-    """`values` has an effect for each feature, and a last axis for several classes or outputs."""
+    """`values` has an effect for each feature, and a last axis for several classes or outputs.
+
+    `intercept` plus these is `prediction`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.linear_model import LinearRegression
+    >>> X, y = il.datasets.load_bike()
+    >>> X = X[["temp", "hum"]]
+    >>> summary = il.linear_summary(LinearRegression().fit(X, y), X, y)
+    >>> explanation = summary.explain({"temp": 20, "hum": 50})
+    >>> explanation.table["total"].round().tolist()
+    [3830.0, 6761.0, 5514.0]
+    >>> ax = explanation.plot()
+    """
 
     inputs: tuple[Any, ...]  # the row's value for each feature; None for an interaction
 

@@ -50,11 +50,7 @@ def linear_summary(
     Returns
     -------
     LinearSummary
-        `.table` has a row for each term, with `weight`, `se`, `statistic` (t or z), `p_value`,
-        the 95% interval `ci_low` to `ci_high`, and `weight_per_sd` (the weight times the term's
-        standard deviation). Where they apply, it also has `odds_ratio`, `odds_ratio_low`,
-        `odds_ratio_high`, `reference` and `note`. See also `.plot()`, `.plot_importance()`,
-        `.effects(X)` and `.explain(row)`.
+        Each term's weight and interval in `.table` and `.plot()`, and its effects on rows.
 
     Examples
     --------
@@ -81,7 +77,26 @@ def linear_summary(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LinearSummary(Result):
-    table: pd.DataFrame  # indexed by term, or by class (or output) and term
+    """`table` has a row for each term, under its class or output if there are several.
+
+    Its columns are `weight`, `se`, `statistic` (t or z), `p_value`, the 95% interval `ci_low` to
+    `ci_high`, and `weight_per_sd` (the weight times the term's standard deviation). Where they
+    apply, it also has `odds_ratio`, `odds_ratio_low`, `odds_ratio_high`, `reference` and `note`.
+    `notes` says why a number is missing.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.linear_model import LinearRegression
+    >>> X, y = il.datasets.load_bike()
+    >>> X = X[["temp", "hum"]]
+    >>> summary = il.linear_summary(LinearRegression().fit(X, y), X, y)
+    >>> summary.table["weight"].round(1).to_dict()
+    {'intercept': 3830.1, 'temp': 146.5, 'hum': -24.9}
+    >>> ax = summary.plot(per_sd=True)
+    """
+
+    table: pd.DataFrame
     notes: tuple[str, ...]
     n_rows: int
     statistic: str

@@ -21,7 +21,19 @@ from interp_lib.trees.tree_model import EncodedTable, read_trees
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeContributions(Attribution):
-    """`values` is rows x the columns of X, with a last axis for several classes or outputs."""
+    """`values` is rows x the columns of X, with a last axis for several classes or outputs.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y)
+    >>> result = il.tree_contributions(model, X, target="virginica")
+    >>> result.values.shape, result.values[100].round(2).tolist()
+    ((150, 4), [0.0, 0.0, 0.17, 0.48])
+    >>> ax = result.plot(row=100)
+    """
 
     bias: Any  # a number, or one for each class or output
     values: np.ndarray
@@ -97,6 +109,11 @@ def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContrib
         The rows to explain. A column that the model ignores contributes 0.
     target
         A class label. By default the second of two classes, or else all, as a last axis.
+
+    Returns
+    -------
+    TreeContributions
+        `.bias`, each row's parts as `.values` and `.table`, and a waterfall as `.plot(row=)`.
 
     Examples
     --------

@@ -18,6 +18,17 @@ class PathExplanation(Attribution):
 
     Its `contribution` is what the step added, and `total` the mean of the training rows so far.
     So `bias` plus the contributions is `total`'s last value, the tree's `quantity` for this row.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y)
+    >>> path = il.tree_rules(model, X).explain(X.iloc[100])
+    >>> path.prediction, path.table["total"].round(2).tolist()
+    ('virginica', [0.33, 0.5, 0.98])
+    >>> ax = path.plot()
     """
 
     table: pd.DataFrame

@@ -26,7 +26,22 @@ MOST_LEAVES_DRAWN = 512
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TreeRules(Result):
-    """The rules of tree `number` out of `n_trees`."""
+    """The rules of tree `number` out of `n_trees`.
+
+    Examples
+    --------
+    >>> import interp_lib as il
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = il.datasets.load_iris()
+    >>> model = DecisionTreeClassifier(max_depth=1, random_state=42).fit(X, y)
+    >>> rules = il.tree_rules(model, X)
+    >>> print(rules.to_sql(target="setosa", dialect="postgresql"))
+    CASE
+      WHEN "petal length"::DOUBLE PRECISION <= 2.4499999284744263e0 THEN 1.0e0
+      ELSE 0.0e0
+    END::DOUBLE PRECISION
+    >>> ax = rules.plot(row=X.iloc[0])
+    """
 
     tree: Tree
     number: int
@@ -172,6 +187,11 @@ def tree_rules(model: Any, X: Any = None, *, tree: int = 0) -> TreeRules:
         counts, the support is counted on it.
     tree
         Which tree of an ensemble, counted from 0.
+
+    Returns
+    -------
+    TreeRules
+        A rule for each leaf, as `.table`, `.plot()`, text, Python and SQL.
 
     Examples
     --------
