@@ -1,6 +1,5 @@
 """The executed notebook that each tutorial and recipe offers, in the page's language."""
 
-import re
 from copy import deepcopy
 
 from nbformat import NotebookNode
@@ -8,30 +7,13 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from sitegen import prose
 from sitegen.edition import Edition
+from sitegen.install import install_command, install_notes
 from sitegen.pages import Page, has_tag
 
-# Packages that the library does not bring, and the code that needs each of them.
-_PACKAGES = {
-    "lightgbm": r"\blightgbm\b",
-    "xgboost": r"\bxgboost\b",
-    "catboost": r"\bcatboost\b",
-    "statsmodels": r"\bimport statsmodels\b",
-    "polars pyarrow": r"\bpolars\b",
-    "openpyxl": r"_excel\(",
-    '"dask[distributed]"': r"\bdistributed import\b",
-    "noto-cjk-sans-otc": r"\bnoto_cjk_sans_otc\b",
-}
 NOTEBOOK_METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
-
-
-def install_command(edition: Edition, page: Page | None = None) -> str:
-    """The line that installs the site's own wheel, and whatever else the page imports."""
-    code = "\n".join(cell.source for cell in page.code_cells) if page else ""
-    extras = [package for package, use in _PACKAGES.items() if re.search(use, code)]
-    return " ".join(["pip install", edition.absolute(edition.wheel), "plotly", *extras])
 
 
 def notebook(edition: Edition, page: Page) -> NotebookNode:
@@ -59,6 +41,7 @@ def _preamble(edition: Edition, page: Page) -> str:
         f"[{labels['online']}]({edition.absolute(edition.url(page))})",
         labels["install_notebook"],
         f"```\n%{install_command(edition, page)}\n```",
+        *install_notes(edition, page),
     ]
     if page.simulated:
         paragraphs.insert(0, f"> {labels['simulated']}")

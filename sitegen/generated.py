@@ -4,14 +4,14 @@ import re
 from html import escape
 
 from sitegen import prose
-from sitegen.downloads import install_command
 from sitegen.edition import Edition
+from sitegen.install import install_command
 from sitegen.languages import Language
 from sitegen.outputs import thumbnail_html
 from sitegen.pages import Page
 
 
-def expand(edition: Edition, block: str) -> str:
+def expand(edition: Edition, page: Page, block: str) -> str:
     """The Markdown for a block that is the same in every language."""
     match block.split():
         case ["{{", "gallery", "}}"]:
@@ -21,7 +21,7 @@ def expand(edition: Edition, block: str) -> str:
         case ["{{", "glossary", "}}"]:
             return _glossary(edition)
         case ["{{", "install", "}}"]:
-            return f"```bash\n{install_command(edition)}\n```"
+            return f"```bash\n{install_command(edition, page)}\n```"
         case [":::", name]:
             return f"{block}\n\n{_recipes_using(edition, name)}"
     return block

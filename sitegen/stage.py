@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from sitegen import downloads, generated, maths, prose
 from sitegen.edition import Edition
+from sitegen.install import install_markdown
 from sitegen.outputs import outputs_html, preview_html
 from sitegen.pages import Page, has_tag
 
@@ -57,7 +58,7 @@ def _tutorial(edition: Edition, page: Page) -> str:
                 for html in outputs_html(edition, cell)
             ]
             cells.append(new_code_cell(cell.source, outputs=outputs, metadata=metadata))
-    cells[0].source += f"\n\n{preview_html(edition, page)}"
+    cells[0].source += f"\n\n{preview_html(edition, page)}\n\n{install_markdown(edition, page)}"
     return nbformat.writes(new_notebook(cells=cells, metadata=downloads.NOTEBOOK_METADATA))
 
 
@@ -73,7 +74,8 @@ def _recipe(edition: Edition, page: Page) -> str:
             f'=== "{label}"\n\n{indent(_fenced(cell), "    ")}' for label, cell in tabs.items()
         )
     lead = f"{page.options.get('description', '')}\n{{: .lead }}"
-    return "\n\n".join([title, lead, *outputs_html(edition, script), code, *notes])
+    outputs, install = outputs_html(edition, script), install_markdown(edition, page)
+    return "\n\n".join([title, lead, *outputs, install, code, *notes])
 
 
 def _doc(edition: Edition, page: Page) -> str:
@@ -82,7 +84,7 @@ def _doc(edition: Edition, page: Page) -> str:
         if cell.cell_type == "markdown":
             blocks.append(_markdown(edition, page, cell))
         elif cell.cell_type == "raw":
-            blocks.append(generated.expand(edition, cell.source))
+            blocks.append(generated.expand(edition, page, cell.source))
         elif has_tag(cell, "run"):
             blocks += [_fenced(cell), *outputs_html(edition, cell)]
         elif has_tag(cell, "figure"):

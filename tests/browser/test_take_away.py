@@ -1,42 +1,85 @@
-"""What a reader copies or downloads runs in an empty folder, against the site's own wheel."""
+"""What a reader copies or downloads runs in an empty folder, with only its own install line."""
 
+import inspect
 import re
+import shlex
+from functools import cache
+from typing import get_type_hints
 
 import nbformat
 import pytest
 
+import interp_lib as il
 from sitegen import prose
-from tests.browser.built import LANGUAGES, RECIPES, SITE, TUTORIALS, html, name_of, site_url
+from tests.browser.built import (
+    LANGUAGES,
+    RECIPES,
+    SITE,
+    TUTORIALS,
+    code_of,
+    html,
+    name_of,
+    site_url,
+)
 from tests.packaging.environment import Environment
 
 EXECUTE = """
 import sys, nbclient, nbformat
 nbclient.NotebookClient(nbformat.read(sys.argv[1], 4)).execute()
 """
+EACH_ALONE = """
+import pathlib, runpy
+for path in pathlib.Path().glob("*.py"):
+    runpy.run_path(path)
+"""
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+JUPYTER = " nbclient ipykernel"
 
 
 @pytest.fixture(scope="session")
-def reader(tmp_path_factory):
+def install(tmp_path_factory):
+    """A new environment that holds what a line of `pip install` brings, and nothing else."""
     [wheel] = SITE.glob("*.whl")
-    assert f"pip install {site_url()}{wheel.name}" in html("").article.text
-    return Environment(tmp_path_factory.mktemp("reader"), wheel)
+
+    @cache
+    def environment(line):
+        pip, verb, address, *others = shlex.split(line)
+        assert [pip, verb, address] == ["pip", "install", site_url() + wheel.name]
+        return Environment(tmp_path_factory.mktemp("reader"), wheel, only=others)
+
+    return environment
+
+
+def copied(page, button):
+    button.click()
+    button.get_by_text("Copied").wait_for()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def install_line(page):
+    return copied(page, page.locator(".highlight", has_text="pip install").locator(".copy"))
 
 
 def copied_scripts(page):
     """What each copy button puts on the clipboard, tab by tab."""
-    tabs = page.locator(".tabbed-labels label").all()
-    for tab in tabs or [None]:
+    for tab in page.locator(".tabbed-labels label").all() or [None]:
         if tab:
             tab.click()
-        button = page.locator(".copy:visible").first
-        button.click()
-        button.get_by_text("Copied").wait_for()
-        yield page.evaluate("navigator.clipboard.readText()")
+        blocks = page.locator(".highlight:visible", has_not_text="pip install")
+        yield copied(page, blocks.locator(".copy").first)
+
+
+def test_an_environment_lacks_what_its_line_does_not_name(visit, install, tmp_path):
+    reader = install(install_line(visit("", permissions=CLIPBOARD)))
+    for package in ["lightgbm", "plotly", "pyarrow", "statsmodels", "IPython"]:
+        with pytest.raises(AssertionError, match=f"No module named '{package}'"):
+            reader.run(tmp_path, "-c", f"import {package}")
 
 
 @pytest.mark.parametrize("url", ["", *(source.url for source in RECIPES)])
-def test_a_copied_script_runs_by_itself(visit, reader, tmp_path, url):
-    scripts = list(copied_scripts(visit(url, permissions=["clipboard-read", "clipboard-write"])))
+def test_a_copied_script_runs_after_its_pages_install_line(visit, install, tmp_path, url):
+    page = visit(url, permissions=CLIPBOARD)
+    reader, scripts = install(install_line(page)), list(copied_scripts(page))
     assert ["import interp_lib" in script for script in scripts] in ([True], [True, False])
     for number, script in enumerate(scripts):
         folder = tmp_path / str(number)
@@ -45,13 +88,35 @@ def test_a_copied_script_runs_by_itself(visit, reader, tmp_path, url):
         reader.run(folder, "script.py")
 
 
+def test_each_copied_example_of_the_api_runs_alone(visit, install, tmp_path):
+    reader = install(install_line(visit("", permissions=CLIPBOARD)))
+    page = visit("api/", permissions=CLIPBOARD)
+    buttons = page.locator(".doc .copy").all()
+    assert len(buttons) == page.locator("article > .doc-object").count()
+    for number, button in enumerate(buttons):
+        script = copied(page, button).replace("load_rent()", "load_iris()")  # No download.
+        (tmp_path / f"example_{number}.py").write_text(script, "utf-8")
+    reader.run(tmp_path, "-c", EACH_ALONE)
+
+
+@pytest.mark.parametrize("language", LANGUAGES, ids=code_of)
+def test_each_function_links_to_the_section_of_what_it_returns(language):
+    page = html(f"{language.prefix}api")
+    for name, function in inspect.getmembers(il, inspect.isfunction):
+        link = page.find(id=name).find_next(class_="doc-object").select_one("dt > a")
+        assert link.text == get_type_hints(function)["return"].__name__
+        assert page.select_one(link["href"]).text.startswith(link.text)
+
+
 @pytest.mark.parametrize("source", TUTORIALS, ids=name_of)
-def test_a_downloaded_tutorial_runs_by_itself(visit, reader, tmp_path, source):
-    page = visit(source.url)
+def test_a_downloaded_tutorial_runs_after_its_install_line(visit, install, tmp_path, source):
+    page = visit(source.url, permissions=CLIPBOARD)
+    line = install_line(page)
     with page.expect_download() as download:
         page.click("a[download]")
     download.value.save_as(tmp_path / "tutorial.ipynb")
-    reader.run(tmp_path, "-c", EXECUTE, "tutorial.ipynb")
+    assert f"%{line}\n" in nbformat.read(tmp_path / "tutorial.ipynb", 4).cells[1].source
+    install(line + JUPYTER).run(tmp_path, "-c", EXECUTE, "tutorial.ipynb")
 
 
 @pytest.mark.parametrize("source", TUTORIALS + RECIPES, ids=name_of)
