@@ -52,6 +52,9 @@ def _dispatch(args: Namespace) -> None:
 
 
 if __name__ == "__main__":
+    # Windows gives a pipe or a file the local code page, which lacks most of what pages hold.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         _dispatch(_parser().parse_args())
     except BuildError as error:

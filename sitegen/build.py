@@ -5,7 +5,6 @@ import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hatchling.builders.wheel import WheelBuilder
 from mkdocs.commands.build import build as mkdocs_build
@@ -19,6 +18,7 @@ from sitegen.form import form_problems
 from sitegen.languages import ENGLISH, read_languages
 from sitegen.links import link_problems
 from sitegen.pages import Page, find_sources, read_page
+from sitegen.scratch import scratch_folder
 
 
 def build_site(root: Path, out: Path, site_url: str, *, real_data: bool = False) -> None:
@@ -89,8 +89,8 @@ def _publish(
     languages = read_languages(root)
     out.parent.mkdir(parents=True, exist_ok=True)
     # Beside `out`, so that the last step is a rename.
-    with TemporaryDirectory(prefix=".site-", dir=out.parent.resolve()) as scratch:
-        site, shared = Path(scratch) / "site", Path(scratch) / "shared"
+    with scratch_folder(out.parent.resolve()) as scratch:
+        site, shared = scratch / "site", scratch / "shared"
         _write_shared(root, shared)
         for code in codes:
             all_languages = list(languages.values())
@@ -100,7 +100,7 @@ def _publish(
         if not draft:
             raise_any(link_problems(site, site_url))
         if out.exists():
-            out.rename(Path(scratch) / "previous")
+            out.rename(scratch / "previous")
         site.rename(out)
     print(f"Built {len(pages)} page(s) in {', '.join(codes)}: {out}")
 

@@ -1,5 +1,6 @@
 """Fills pages with their outputs, and runs only those that the cache does not hold."""
 
+import functools
 import hashlib
 import json
 import time
@@ -7,14 +8,12 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from uuid import uuid4
 
 import nbformat
 from joblib import cpu_count
 
-from sitegen import BuildError, kernel
+from sitegen import BuildError, cache, kernel
 from sitegen.pages import Page, has_tag
 
 
@@ -32,10 +31,10 @@ def execute(page: Page, *, any_version: bool = False) -> Page:
         return page
     entry = _cache_folder(page, _uses_rent(page) and rent_is_simulated()) / _cache_name(page)
     if any_version and not entry.exists():
-        entry = next(entry.parent.glob(f"{entry.name.split('-')[0]}-*.json"), entry)
-    if not entry.exists():
+        entry = next(entry.parent.glob(f"{entry.name.split('-')[0]}-*"), entry)
+    if not (data := cache.load(entry)):
         return run(page)
-    stored = nbformat.from_dict(json.loads(entry.read_text("utf-8")))
+    stored = nbformat.from_dict(json.loads(data))
     return _with_outputs(page, stored.outputs, stored.simulated)
 
 
@@ -45,17 +44,13 @@ def run(page: Page) -> Page:
     outputs, simulated = kernel.run_in_kernel(page)
     print(f"Ran {page.source} in {time.perf_counter() - start:.1f} s", flush=True)
     entry = _cache_folder(page, simulated) / name
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    for old in entry.parent.glob("*.json"):
+    for old in entry.parent.glob("*"):
         old.unlink(missing_ok=True)
-    # Another build may be reading: it must never see half a file.
-    partial = entry.with_name(uuid4().hex)
-    partial.write_text(json.dumps({"outputs": outputs, "simulated": simulated}), "utf-8")
-    partial.replace(entry)
+    cache.store(entry, json.dumps({"outputs": outputs, "simulated": simulated}).encode())
     return _with_outputs(page, outputs, simulated)
 
 
-@cache
+@functools.cache
 def rent_is_simulated() -> bool:
     from interp_lib import datasets
 
@@ -84,7 +79,7 @@ def _cache_name(page: Page) -> str:
         if path.is_file() and "__pycache__" not in path.parts
     ]
     files = [*library, root / "requirements.lock", Path(kernel.__file__)]
-    return f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.json"
+    return f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.gz"
 
 
 def _digest(parts: list[bytes]) -> str:

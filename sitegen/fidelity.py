@@ -8,6 +8,8 @@ from decimal import Decimal
 from sitegen import prose
 from sitegen.languages import Language
 
+# A dash after a digit or a Latin letter joins a range or a name.
+_MINUS = r"((?<![A-Za-z\d%)-])[-−–])?"
 _NUMBER = r"(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
 # English spells these out, where other languages use digits.
 _SMALL = {Decimal(number) for number in range(13)}
@@ -28,7 +30,7 @@ _SPELLED = {
 
 
 def differences(english: str, text: str, source: Language, language: Language) -> list[str]:
-    problems = _number_differences(prose.words(english), prose.words(text), source, language)
+    problems = _number_differences(english, text, source, language)
     for name, find in [("formula", prose.formulas), ("link", prose.links)]:
         theirs, ours = Counter(find(english)), Counter(find(text))
         problems += [f"lacks the {name} {item}" for item in theirs - ours]
@@ -64,8 +66,9 @@ def _numbers(text: str, language: Language) -> set[Decimal]:
     """The values written in digits: `100,000` and `10 万` are the same."""
     units = "|".join(sorted(language.multipliers, key=len, reverse=True))
     # A full-width comma separates two numbers; it never groups the digits of one.
-    plain = unicodedata.normalize("NFKC", text.replace("，", " "))
+    words = prose.words(text.replace(r"\$", "")).replace("，", " ")
+    plain = unicodedata.normalize("NFKC", words)
     return {
-        Decimal(digits.replace(",", "")) * language.multipliers.get(unit, 1)
-        for digits, unit in re.findall(rf"{_NUMBER}\s?({units})?", plain)
+        Decimal(digits.replace(",", "")) * language.multipliers.get(unit, 1) * (-1 if minus else 1)
+        for minus, digits, unit in re.findall(rf"{_MINUS}{_NUMBER}\s?({units})?", plain)
     }

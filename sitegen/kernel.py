@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
@@ -15,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from sitegen import BuildError
 from sitegen.pages import Page, has_tag
+from sitegen.scratch import scratch_folder
 
 PLOTLY = "application/vnd.plotly.v1+json"
 PIXEL_RATIO = 2
@@ -68,17 +68,19 @@ def run_in_kernel(page: Page) -> tuple[Outputs, bool]:
 
 def _execute(page: Page, cells: list[NotebookNode]) -> None:
     started: list[int] = []
-    with TemporaryDirectory() as private, TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+    with scratch_folder() as private, scratch_folder() as empty:
         client = NotebookClient(
             new_notebook(cells=[new_code_cell(_SETUP), *cells]),
-            km=_kernel_manager(Path(private)),
+            km=_kernel_manager(private),
             timeout=600,
             coalesce_streams=True,
             on_cell_start=lambda cell, cell_index: started.append(cell_index),
         )
-        environment = {**os.environ, **ENVIRONMENT, "IPYTHONDIR": private}
+        environment = {**os.environ, **ENVIRONMENT, "IPYTHONDIR": str(private)}
         try:
-            asyncio.run(client.async_execute(cwd=empty, env=environment, cleanup_kc=True))
+            # pyzmq cannot use the loop that Windows has by default.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(client.async_execute(cwd=empty, env=environment, cleanup_kc=True))
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             where = page.locate(page.code_cells[max(started[-1] - 1, 0)])
             raise BuildError(f"{where} failed:\n{_COLOUR.sub('', str(error))}") from None

@@ -23,7 +23,7 @@ class _Scan(HTMLParser):
 def link_problems(site: Path, site_url: str) -> list[str]:
     scan = cache(_Scan)
     problems = []
-    for path in sorted(site.rglob("index.html")):
+    for path in sorted(site.rglob("*.html")):
         name = path.relative_to(site).as_posix()
         for tag, link in scan(path).links:
             url = urljoin(site_url + name, link)

@@ -1,6 +1,5 @@
 """The default call must not lead its reader to a false conclusion."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,12 +33,6 @@ ADDITIVE = {
     "multinomial": lambda: sm.MNLogit(THREE, X).fit(disp=False),
     "stumps": lambda: LGBMClassifier(max_depth=1, **plain.LIGHTGBM).fit(X, TWO),
 }
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 @pytest.mark.parametrize("name", ADDITIVE)

@@ -29,7 +29,7 @@ FITS = {
 
 def declared_floor(library):
     """The major and minor number that pyproject.toml asks for, the same on every platform."""
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
     wanted = map(Requirement, project["dependency-groups"]["models"])
     own = [each for each in wanted if each.name.removesuffix("-cpu") == library]
     [floor] = {Version(bound.version).release[:2] for each in own for bound in each.specifier}

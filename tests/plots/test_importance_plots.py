@@ -9,12 +9,6 @@ import interp_lib as il
 NAMES = ["cost $ per $unit", "a$_$b", "<b>x</b>"]
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
 @pytest.fixture(scope="module")
 def fitted():
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=NAMES)

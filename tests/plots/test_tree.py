@@ -9,12 +9,6 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import interp_lib as il
 
 
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")
-
-
 def words_of(ax):
     return [text.get_text() for text in ax.texts]
 

@@ -1,16 +1,9 @@
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 import interp_lib as il
 from interp_lib.plots.waterfall import Waterfall, draw_waterfalls
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")
 
 
 def waterfall(start, amounts, labels):

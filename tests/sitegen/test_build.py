@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 import nbformat
 import pytest
@@ -15,6 +16,7 @@ from sitegen.languages import read_languages
 from sitegen.pages import find_sources, read_page
 
 URL = "https://example.org/sub/"
+REPOSITORY = "https://example.org/owner/repository"
 TUTORIAL = r"""
 # %% [markdown]
 # ## By hand
@@ -63,6 +65,7 @@ def add_french(project):
         shutil.rmtree(project.root / "docs" / code)
     english = (project.root / "docs/en/language.yml").read_text("utf-8")
     project.write("docs/fr/language.yml", english.replace("name: English", "name: Français"))
+    shutil.copy(project.root / "docs/en/glossary.yml", project.root / "docs/fr")
     for source in find_sources(project.root):
         pieces = translations.english_pieces(read_page(source))
         french = [replace(p, text=p.text.replace("By hand", "À la main")) for p in pieces]
@@ -80,6 +83,7 @@ def built(new_project):
     add_french(project)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(execute, "rent_is_simulated", lambda: True)
+        patch.setenv("REPOSITORY_URL", REPOSITORY)
         build_site(project.root, project.root / "site", URL)
         yield project
 
@@ -125,6 +129,52 @@ def test_a_download_is_executed_translated_and_linked_to_the_site(built):
     assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
 
 
+def test_each_page_installs_the_sites_wheel_and_only_what_its_code_needs(built):
+    [wheel] = (built.root / "site").glob("*.whl")
+    for url, more in {"fr/tutorials/01_one": " plotly", "gallery/line": ""}.items():
+        line = html(built, url).select_one(".install pre").text.strip()
+        assert line == f"pip install {URL}{wheel.name}{more}"
+
+
+@pytest.mark.parametrize(
+    ("url", "path"),
+    [
+        ("", "docs/en/index.md"),
+        ("fr/", "docs/fr/index.md"),
+        ("tutorials/01_one/", "tutorials/01_one.py"),
+        ("fr/gallery/line/", "tutorials/translations/fr/gallery/line.md"),
+    ],
+)
+def test_a_page_links_to_the_file_of_its_own_words_and_to_a_report(built, url, path):
+    source, report = (link["href"] for link in html(built, url).select(".source a"))
+    assert source == f"{REPOSITORY}/blob/main/{path}" and (built.root / path).exists()
+    assert report.startswith(f"{REPOSITORY}/issues/new?")
+    assert parse_qs(urlsplit(report).query) == {"title": [f"{path}: "], "body": [URL + url]}
+
+
+def test_the_404_page_finds_its_files_and_its_links_from_any_depth_below_a_sub_path(built):
+    page = BeautifulSoup((built.root / "site/404.html").read_text("utf-8"), "html.parser")
+    links = [
+        urljoin(f"{URL}no/such/page/", element[key])
+        for key in ("href", "src", "data-root")
+        for element in page.select(f'[{key}]:not([{key}^="#"])')
+    ]
+    assert {URL, f"{URL}fr/", f"{URL}assets/site.css"} <= set(links)
+    for link in links:
+        assert link.startswith(URL) and (built.root / "site" / link.removeprefix(URL)).exists()
+
+
+def test_damaged_figures_in_the_cache_are_made_again(built, tmp_path):
+    entries = list(built.root.glob(".cache/figures/*"))
+    for entry in entries:
+        entry.write_bytes(entry.read_bytes()[:100])
+    build_site(built.root, tmp_path / "again", URL)
+    figures = list(built.root.glob("site/figures/*.webp"))
+    assert len(figures) == len(entries) > 0
+    for figure in figures:
+        assert (tmp_path / "again/figures" / figure.name).read_bytes() == figure.read_bytes()
+
+
 def test_only_the_page_with_simulated_data_carries_the_notice(built):
     assert "simulated" in html(built, "tutorials/01_one").select_one(".notice").text
     assert not html(built, "gallery/line").select(".notice")
@@ -157,10 +207,12 @@ def test_a_folder_of_other_files_is_never_replaced(project):
         build_site(project.root, project.root / "docs", URL)
 
 
-def test_plain_mkdocs_builds_the_english_site(project):
+def test_plain_mkdocs_builds_the_english_site(project, monkeypatch):
+    monkeypatch.delenv("REPOSITORY_URL", raising=False)
     project.tutorial()
     project.write("docs/en/index.md", "---\ndescription: D.\n---\n# Home\n")
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", "site"]
     subprocess.run(command, cwd=project.root, check=True, capture_output=True)
     assert html(project, "tutorials/01_one").h1.text == "Title"
+    assert html(project, "tutorials/01_one").select_one(".source code").text.endswith("01_one.py")
     assert (project.root / "site/assets/site.css").exists()

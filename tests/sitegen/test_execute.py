@@ -1,4 +1,7 @@
+import asyncio
+
 import pytest
+import zmq.asyncio
 
 from sitegen import BuildError, execute, kernel
 
@@ -60,3 +63,30 @@ def test_a_warning_fails_unless_its_cell_is_meant_to_warn(project):
     )
     with pytest.raises(BuildError, match=r"\(cell 3\) warned:\nUserWarning: not meant"):
         execute.execute(page)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda _: b"{}", lambda b: b[:-9], lambda b: b[:20] + b"??" + b[22:]],
+    ids=["empty", "replaced", "cut short", "changed"],
+)
+def test_a_damaged_cache_entry_is_a_miss_and_is_then_mended(project, runs, damage):
+    page = project.tutorial("# %%\nx = 1")
+    execute.execute(page)
+    [entry] = project.root.glob(".cache/**/*.gz")
+    entry.write_bytes(damage(entry.read_bytes()))
+    execute.execute(page)
+    execute.execute(page)
+    assert len(runs) == 2
+
+
+def test_a_page_runs_without_a_warning_where_the_default_loop_is_that_of_windows(
+    project, monkeypatch
+):
+    class Proactor(asyncio.SelectorEventLoop): ...
+
+    monkeypatch.setattr(asyncio, "ProactorEventLoop", Proactor, raising=False)
+    monkeypatch.setattr(asyncio.events, "new_event_loop", Proactor)
+    monkeypatch.setattr(zmq.asyncio, "_get_selector", zmq.asyncio._get_selector_windows)
+    page = execute.execute(project.tutorial("# %%\nprint(6 * 7)"))
+    assert page.code_cells[0].outputs[0].text == "42\n"

@@ -1,13 +1,6 @@
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 @pytest.fixture
