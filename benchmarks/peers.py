@@ -107,10 +107,11 @@ def sklearn_display(work: Workload, ours: Any) -> Peer:
 
 def sklearn_permutation(work: Workload, ours: Any) -> Peer:
     repeats = int(np.clip(2 * _affordable_passes(work) // work.X.shape[1], 1, 10))
+    scoring = "neg_brier_score" if hasattr(work.model, "predict_proba") else None
 
     def run() -> np.ndarray:
         return inspection.permutation_importance(
-            work.model, work.X, work.y, n_repeats=repeats, random_state=0
+            work.model, work.X, work.y, scoring=scoring, n_repeats=repeats, random_state=0
         ).importances
 
     expected = ours.repeats.loc[work.X.columns].to_numpy()[:, :repeats]
