@@ -1,12 +1,24 @@
-"""The text that `docs/assets/search.js` searches."""
+"""Writes the index that `docs/assets/search.js` searches, one for each language."""
 
+import json
+import re
 from copy import copy
 from typing import Any
 
-from bs4 import BeautifulSoup
+import yaml
+from bs4 import BeautifulSoup, Tag
+from opencc import OpenCC
 
+from sitegen import read_source
+from sitegen.edition import Edition
+from sitegen.languages import ENGLISH
+from sitegen.library_messages import library_messages
 from sitegen.pages import Page
 from sitegen.polish import HEADINGS
+
+_HAN = [chr(point) for point in range(0x3400, 0xA000)]
+# In a signature: the function or attribute itself, and each parameter that has a default.
+_OPTION = re.compile(r"^\w+|\w+(?==)")
 
 
 def search_entry(page: Page, soup: BeautifulSoup, label: str) -> dict[str, Any]:
@@ -16,19 +28,78 @@ def search_entry(page: Page, soup: BeautifulSoup, label: str) -> dict[str, Any]:
         element.extract()
     for cell in soup.select("td, th"):
         cell.append(" ")
-    sections = [{"id": "", "title": "", "text": ""}]
+    sections: list[dict[str, Any]] = [{"id": "", "title": "", "text": ""}]
     for element in soup.find_all(recursive=False):
         text = " ".join(element.get_text().split())
         if element.name in HEADINGS[1:]:
             sections.append({"id": str(element["id"]), "title": text, "text": ""})
         elif element.name != "h1":
             sections[-1]["text"] += f"{text} "
+        if options := _options(element):
+            sections[-1].setdefault("options", []).extend(options)
     return {
         "url": page.source.url,
         "kind": page.source.kind,
         "label": label,
         "title": page.title,
         "description": page.options.get("description", ""),
-        "keywords": page.options.get("keywords", ""),
         "sections": sections,
     }
+
+
+def search_index(edition: Edition, entries: list[dict[str, Any]]) -> str:
+    """The entries as JSON, with the words of `search.yml`. English words serve every language."""
+    codes = dict.fromkeys([edition.language.code, ENGLISH])
+    files = [_search_file(edition, code) for code in codes]
+    names = _page_names(edition, files)
+    index = {
+        "pages": [{**entry, "names": names[entry["url"]]} for entry in entries],
+        "ignored": [word for file in files for word in _split(file.get("ignored", ""))],
+        "synonyms": [_split(line) for file in files for line in file.get("synonyms", [])],
+        "messages": library_messages(edition.root, files[-1].get("messages", {})),
+    }
+    index["synonyms"] += _glossary_synonyms(edition)
+    if conversion := files[0].get("opencc"):
+        index["characters"] = _character_variants(conversion, set(str(index)))
+    return json.dumps(index, ensure_ascii=False, separators=(",", ":"))
+
+
+def _options(element: Tag) -> list[str]:
+    signatures = [signature.get_text().strip() for signature in element.select(".doc-signature")]
+    return list(dict.fromkeys(name for text in signatures for name in _OPTION.findall(text)))
+
+
+def _search_file(edition: Edition, code: str) -> dict[str, Any]:
+    path = edition.root / "docs" / code / "search.yml"
+    return yaml.safe_load(read_source(path)) if path.exists() else {}
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _page_names(edition: Edition, files: list[dict[str, Any]]) -> dict[str, list[str]]:
+    """What each page is called, by address: titles, keywords and the names in `search.yml`."""
+    names: dict[str, list[str]] = {page.source.url: [] for page in edition.pages}
+    for page in edition.pages + edition.originals:
+        lists = [file.get("pages", {}).get(page.source.name, "") for file in files]
+        lists.append(page.options.get("keywords", ""))
+        names[page.source.url] += [page.title, *_split(",".join(lists))]
+    return {url: list(dict.fromkeys(found)) for url, found in names.items()}
+
+
+def _glossary_synonyms(edition: Edition) -> list[list[str]]:
+    """Each term of the glossary beside its English name. An entry `a / b` is two terms."""
+    pairs = []
+    for english, entry in edition.language.terms.items():
+        theirs, ours = english.split(" / "), entry.get("term", english).split(" / ")
+        if len(theirs) == len(ours):
+            pairs += [[a, b] for a, b in zip(theirs, ours, strict=True) if a != b]
+    return pairs
+
+
+def _character_variants(conversion: str, used: set[str]) -> dict[str, str]:
+    """For each character that the index lacks, the form in which it has it: 樹 -> 树."""
+    converted = OpenCC(conversion).convert("\n".join(_HAN)).split("\n")
+    pairs = zip(_HAN, converted, strict=True)
+    return {variant: form for variant, form in pairs if form in used and variant not in used}
