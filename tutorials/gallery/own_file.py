@@ -1,49 +1,57 @@
-# %% [markdown] group="project" order=1 description="Go from a CSV or Excel file to a fitted model and a plot of what matters."
+# %% [markdown] group="project" order=1 description="Read a CSV file into a checked table, ready for a model." keywords="CSV, read_csv, load data, encoding, GBK, Shift-JIS, UnicodeDecodeError, semicolon, decimal comma, dates, totals"
 # # Start from your own file
 
-# %% alt="Permutation importance for bike rentals read from a CSV file. Days since 2011 and temperature lead by far."
-import matplotlib.pyplot as plt
+# %%
 import pandas as pd
-from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.model_selection import train_test_split
 
 import interp_lib as il
 
-pd.concat(il.datasets.load_bike(), axis=1).to_csv("example_rentals.csv")  # a stand-in for yours
+file = il.datasets.bundled.FOLDER / "bike.csv"  # a stand-in for "yours.csv"
+numbers, categories, dates = ["cnt", "temp", "hum"], ["season"], ["dteday"]
+layout = {"encoding": "utf-8", "sep": ",", "skiprows": 0, "nrows": None}
+cells = {"thousands": None, "na_values": [""], "date_format": "ISO8601"}
+cells["decimal"] = {",": ".", ";": ","}.get(layout["sep"], "?")  # or "." or ","
 
-target = "cnt"
-numbers = ["temp", "hum", "windspeed", "days_since_2011"]
-categories = ["season", "weather"]
-types = dict.fromkeys([target, *numbers], "float") | dict.fromkeys(categories, "category")
-data = pd.read_csv("example_rentals.csv", dtype=types)  # or pd.read_excel("yours.xlsx", ...)
-data = data[list(types)].dropna(subset=target)
-print(data.describe(include="all").T[["count", "unique", "min", "max"]])
-
-X, y = data[numbers + categories], data[target]
-X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
-model = HistGradientBoostingRegressor(max_iter=50, random_state=0).fit(X_train, y_train)
-print(f"R² on held-out rows: {model.score(X_test, y_test):.2f}")
-
-il.permutation_importance(model, X_test, y_test).plot()
-plt.show()
+types = {"dtype": dict.fromkeys(categories, "string"), "parse_dates": dates}
+options = layout | cells | types | {"index_col": False, "keep_default_na": False}
+try:
+    data = pd.read_csv(file, **options)[numbers + dates + categories]
+except (KeyError, ValueError) as error:
+    raise ValueError(f"{error}\nCheck your column names and {layout}") from None
+for name, column in data[numbers + dates].items():
+    forms = column.astype(str).replace(r"\d+", "0", regex=True).unique().tolist()
+    assert column.dtype.kind in "ifM", f"{name} is text: {forms}. Check nrows, {cells}"
+largest = data[numbers].abs().max().loc[lambda value: value > 9]
+totals = largest[(data[numbers].sum().abs() / largest).round(1).isin([2, 3])]
+assert totals.empty, f"Leave out the totals with nrows or skiprows: {totals.to_dict()}"
+for name in categories:
+    data[name] = data[name].str.normalize("NFKC").str.strip().str.casefold()
+print(data.agg(["count", "nunique", "min", "max"]).T.convert_dtypes())
 
 # %% tags=["check"]
-ranked = il.permutation_importance(model, X_test, y_test).table["mean"].nlargest(2)
-assert ranked.index.tolist() == ["days_since_2011", "temp"] and model.score(X_test, y_test) > 0.8
-data.head().to_excel("example_rentals.xlsx")
-from_excel = pd.read_excel("example_rentals.xlsx", dtype=types)
-assert from_excel[list(types)].dtypes.astype(str).equals(data[list(types)].dtypes.astype(str))
+X, y = il.datasets.load_bike()
+assert data["cnt"].tolist() == y.tolist() and data["season"].nunique() == 4
+assert (data["dteday"] - pd.Timestamp("2011-01-01")).dt.days.tolist() == list(X["days_since_2011"])
 
 # %% [markdown]
-# Saying which columns are numbers makes pandas stop at a cell such as `2,134` or `#DIV/0!` in a CSV
-# file, instead of reading the whole column as text. Empty cells become missing values, which this
-# model accepts. A `KeyError` means that the header was not found as you typed it: check its case and
-# spaces, and try `sep=";"`, `skiprows=` for a title, or `sheet_name=` in Excel.
+# You say what each column is and how the file was saved, and the script stops where the file
+# disagrees. Categories lose their capitals and stray spaces, so `Misty` joins `misty`. Only an empty
+# cell is missing, so a level named `NA` stays. Next,
+# [fit a model to the table and explain it](own_file_model.py).
 #
-# **Caveat.** Two faults raise no error, so read the printed summary. A row of totals at the bottom is
-# taken for data, and shows as a huge `max`. A stray capital or space (`Misty` for `misty`) makes a
-# new category, and shows in `unique`.
+# | It stops with | The file has | Set |
+# |---|---|---|
+# | `codec can't decode` | Another encoding | `encoding`: `"gbk"` from Chinese Excel, `"cp932"` (Shift-JIS) from Japanese, `"cp1252"` from Western European, `"utf-16"` for “Unicode text” |
+# | `Missing column`, `not in index`, `None of` | Another separator, lines above the header, or other names | `sep`: `";"` or `"\t"`. `skiprows`: the number of those lines. Type the names with their capitals and spaces |
+# | `is text: ['0,0']`, where `0` stands for any digits | `1,250`, `1.250` or `12,5` | `thousands`, only if the file has such marks, and `decimal`. That starts as `"."` between commas, `","` between semicolons, and otherwise unknown |
+# | `is text: ['NA']` | Marks for a missing value | `na_values`: `["", "NA", "#DIV/0!"]`. Units and currency signs must come out of the file |
+# | `is text: ['0/0/0']` | Dates that do not start with the year | `date_format`: `"%d/%m/%Y"` or `"%m/%d/%Y"` |
+# | `is text: ['Total']`, `Leave out the totals` | Totals or notes | `nrows`: the number of rows above them. Or `skiprows`: a list of lines, counted from 0 |
 #
-# **For your own model**, delete the stand-in line, and change the file name, `target`, `numbers` and
-# `categories`. Excel files need openpyxl; if the target is a class, read it as a category and use a
-# classifier. See [start here](../01_start_here.py).
+# **Caveat.** A total is known by its size: a half of its column's sum, or a third if there are
+# subtotals. If a real value is that large, delete `assert totals.empty`. A row of averages or a
+# misspelt level looks like data, so compare `count` and `nunique` with what you expect.
+#
+# **For your own model**, change `file`, and list your columns, the target among them, in `numbers`,
+# `categories` and `dates`. A list may be empty. A target of classes goes in `categories`, also when
+# they are written as numbers. For a workbook, see [Excel files](own_file_excel.py).
