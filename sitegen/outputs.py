@@ -7,19 +7,22 @@ from base64 import b64decode
 from html import escape
 from importlib.resources import files
 from io import BytesIO
-from uuid import uuid4
 
 from nbformat import NotebookNode
 from PIL import Image, ImageOps
 
+from sitegen import cache
 from sitegen.edition import Edition
 from sitegen.kernel import PIXEL_RATIO, PLOTLY, is_figure, output_text
 from sitegen.pages import Page, has_tag
 
 _MARGIN = 12
-_FIGURE_WIDTH = 1800
+_FIGURE_WIDTH = 2400
+# A figure wider than this, fitted to a phone, would be about half its size or less.
+_BROAD = 700
 _THUMBNAIL_WIDTH = 560
 _THUMBNAIL_LINES = 12
+_LINE_LENGTH = 100
 
 
 def outputs_html(edition: Edition, cell: NotebookNode) -> list[str]:
@@ -58,16 +61,24 @@ def thumbnail_html(edition: Edition, page: Page) -> str:
 def _text_or_table(output: NotebookNode) -> str:
     if html := output.get("data", {}).get("text/html"):
         return f'<div class="output" lang="en">{html}</div>'
-    text = escape(output_text(output))
-    return f'<div class="output" lang="en"><pre tabindex="0">{text}</pre></div>'
+    text = output_text(output)
+    # Short lines may be laid out in columns, which wrapping would break.
+    is_long = any(len(line) > _LINE_LENGTH for line in text.splitlines())
+    style = ' class="wrapped"' if is_long else ""
+    return f'<div class="output" lang="en"><pre{style}>{escape(text)}</pre></div>'
 
 
 def _figure(edition: Edition, output: NotebookNode, alt: str) -> str:
     url, width, height = _webp(edition, output, _FIGURE_WIDTH)
-    # The link gives a phone the figure at full size.
-    still = f'<a href="{url}">{_image(url, alt, width // PIXEL_RATIO, height // PIXEL_RATIO)}</a>'
-    button = _plotly_button(edition, output) if PLOTLY in output.data else ""
-    return f'<figure class="figure">{still}{button}</figure>'
+    width, height = width // PIXEL_RATIO, height // PIXEL_RATIO
+    label = escape(edition.language.labels["enlarge"])
+    parts = [
+        f'<a href="{url}">{_image(url, alt, width, height)}</a>',
+        f'<button class="plain-button enlarge">{label}</button>',
+        _plotly_button(edition, output) if PLOTLY in output.data else "",
+    ]
+    style = "figure broad" if width > _BROAD else "figure"
+    return f'<figure class="{style}" style="--width: {width}px">{"".join(parts)}</figure>'
 
 
 def _image(url: str, alt: str, width: int, height: int) -> str:
@@ -79,28 +90,32 @@ def _plotly_button(edition: Edition, output: NotebookNode) -> str:
     name = f"figures/{_digest(text)}.json"
     (edition.shared / name).write_text(text, "utf-8")
     shutil.copy(str(files("plotly") / "package_data" / "plotly.min.js"), edition.shared)
-    label = edition.language.labels["interactive"]
-    return f'<button class="button" data-figure="/{name}">{escape(label)}</button>'
+    label = escape(edition.language.labels["interactive"])
+    return f'<button class="button" data-figure="/{name}">{label}</button><p role="status"></p>'
 
 
 def _webp(edition: Edition, output: NotebookNode, max_width: int) -> tuple[str, int, int]:
     """Publish a PNG output as WebP, at about a third of its weight. Give its address and size."""
     png = output.data["image/png"]
-    cached = edition.root / ".cache" / "figures" / f"{_digest(png)}-{max_width}.webp"
-    if not cached.exists():
-        image = Image.open(BytesIO(b64decode(png))).convert("RGBA")
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-        # A 3D figure comes with wide empty margins.
-        image = ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), _MARGIN, "white")
-        image.thumbnail((max_width, 4 * max_width), Image.Resampling.LANCZOS)
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        partial = cached.with_name(uuid4().hex)
-        image.save(partial, "webp", quality=85)
-        partial.replace(cached)
+    name = f"figures/{_digest(png)}-{max_width}.webp"
+    entry = edition.root / ".cache" / f"{name}.gz"
+    if not (webp := cache.load(entry)):
+        webp = _as_webp(b64decode(png), max_width)
+        cache.store(entry, webp)
     (edition.shared / "figures").mkdir(exist_ok=True)
-    shutil.copy(cached, edition.shared / "figures")
-    with Image.open(cached) as published:
-        return f"/figures/{cached.name}", *published.size
+    (edition.shared / name).write_bytes(webp)
+    return f"/{name}", *Image.open(BytesIO(webp)).size
+
+
+def _as_webp(png: bytes, max_width: int) -> bytes:
+    image = Image.open(BytesIO(png)).convert("RGBA")
+    image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    # A 3D figure comes with wide empty margins.
+    image = ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), _MARGIN, "white")
+    image.thumbnail((max_width, 4 * max_width), Image.Resampling.LANCZOS)
+    webp = BytesIO()
+    image.save(webp, "webp", quality=85)
+    return webp.getvalue()
 
 
 def _digest(text: str) -> str:

@@ -35,42 +35,13 @@ const contents = [...document.querySelectorAll(".contents a")];
 addEventListener("scroll", () => {
   const passed = (link) => document.getElementById(link.hash.slice(1)).getBoundingClientRect().top < 140;
   const current = contents.findLast(passed);
-  for (const link of contents) link.ariaCurrent = link === current ? "location" : null;
+  for (const link of contents) link.ariaCurrent = link.hash === current?.hash ? "location" : null;
 }, { passive: true });
 
-// plotly weighs several megabytes, so it loads only when the reader asks for a figure.
-function loadPlotly() {
-  return window.Plotly ?? new Promise((onload, onerror) => {
-    const src = new URL("../plotly.min.js", import.meta.url);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  });
-}
-
-// plotly's slider takes no keys of its own.
-function moveSlider({ key, currentTarget: plot }) {
-  const slider = plot.layout?.sliders?.[0];
-  const active = (slider?.active ?? 0) + { ArrowLeft: -1, ArrowRight: 1 }[key];
-  const step = slider?.steps[active];
-  if (!step) return;
-  Plotly[step.method ?? "restyle"](plot, ...step.args);
-  Plotly.relayout(plot, { "sliders[0].active": active });
-}
-
-for (const button of document.querySelectorAll("[data-figure]")) {
-  button.addEventListener("click", async () => {
-    button.disabled = true;
-    try {
-      const [response] = await Promise.all([fetch(button.dataset.figure), loadPlotly()]);
-      const figure = await response.json();
-      const plot = Object.assign(document.createElement("div"), { className: "plot", role: "group", tabIndex: 0 });
-      plot.ariaLabel = button.parentElement.querySelector("img").alt;
-      button.parentElement.replaceChildren(plot);
-      plot.addEventListener("keydown", moveSlider);
-      plot.focus({ preventScroll: true });
-      const layout = { ...figure.layout, width: undefined, height: undefined, autosize: true };
-      await Plotly.newPlot(plot, { ...figure, layout, config: { responsive: true, displayModeBar: false } });
-    } catch {
-      Object.assign(button, { disabled: false, textContent: labels.failed });
-    }
-  });
-}
+// A browser that prints only what it has loaded or unfolded would leave holes.
+addEventListener("beforeprint", () => {
+  for (const image of document.images) image.loading = "eager";
+  const folded = document.querySelectorAll(".solution:not([open])");
+  for (const solution of folded) solution.open = true;
+  addEventListener("afterprint", () => folded.forEach((solution) => (solution.open = false)), { once: true });
+});

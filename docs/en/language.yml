@@ -33,10 +33,18 @@ labels:
   download: Download the notebook
   install: How to install
   install_page: 'Install what this page needs:'
+  install_macos: On macOS, run `brew install libomp` first.
   install_notebook: 'To run this notebook, first install the library and the packages that it uses:'
   online: Read this page on the site
   interactive: Load the interactive figure
   interactive_failed: The figure did not load. Try again
+  interactive_keys: Drag the figure to turn it. With the keyboard, the arrow keys turn it, and + and - zoom.
+  reset_view: Reset the view
+  no_webgl: The interactive figure needs WebGL, which is off or missing in this browser.
+  enlarge: Enlarge
+  enlarged: Enlarged figure
+  pan: Move with a drag or the arrow keys.
+  close: Close
   sklearn_only: scikit-learn only
   used_in: Recipes that use it
   simulated: This page was built from simulated listings, because the real rent data could not be downloaded. Its figures and numbers do not describe real flats.

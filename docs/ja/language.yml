@@ -35,10 +35,18 @@ labels:
   download: ノートブックをダウンロード
   install: インストール方法
   install_page: 'このページに必要なものをインストールします。'
+  install_macos: macOS では、先に `brew install libomp` を実行してください。
   install_notebook: このノートブックを実行する前に、ライブラリと必要なパッケージをインストールしてください。
   online: このページをサイトで読む
   interactive: インタラクティブな図を読み込む
   interactive_failed: 図を読み込めませんでした。もう一度試す
+  interactive_keys: 図はドラッグで回転できます。キーボードでは、矢印キーで回転、+ と - で拡大・縮小します。
+  reset_view: 視点を戻す
+  no_webgl: インタラクティブな図には WebGL が必要ですが、このブラウザでは利用できません。
+  enlarge: 拡大
+  enlarged: 拡大した図
+  pan: ドラッグか矢印キーで移動できます。
+  close: 閉じる
   sklearn_only: scikit-learn のみ
   used_in: この関数を使うレシピ
   simulated: 実際の家賃データをダウンロードできなかったため、このページはシミュレーションで生成した物件データから作られています。図や数値は実在の物件のものではありません。

@@ -43,10 +43,18 @@ labels:
   download: 下载 Notebook
   install: 安装方法
   install_page: '安装本页所需的包：'
+  install_macos: 在 macOS 上，请先运行 `brew install libomp`。
   install_notebook: 运行本 Notebook 之前，请先安装本库及其用到的软件包：
   online: 在网站上阅读本页
   interactive: 加载交互式图表
   interactive_failed: 图表加载失败，请重试
+  interactive_keys: 拖动即可旋转图表。使用键盘时，方向键用于旋转，+ 和 - 用于缩放。
+  reset_view: 重置视角
+  no_webgl: 交互式图表需要 WebGL，但当前浏览器不支持或未启用。
+  enlarge: 放大
+  enlarged: 放大的图表
+  pan: 拖动或按方向键可查看其余部分。
+  close: 关闭
   sklearn_only: 只用 scikit-learn
   used_in: 用到它的示例
   simulated: 由于无法下载真实的租房数据，本页使用模拟房源生成。页面中的图表和数字不代表真实房源。

@@ -29,6 +29,22 @@ BYTES_LOADED = (
     """() => performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0)"""
 )
 UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
+EVERY_TAB = ".tabbed-block { display: block !important }"
+# Headless Chromium hides its scrollbar, which elsewhere takes this much of the window.
+SCROLLBAR = "body { width: calc(100% - 15px) }"
+# Adds the longest line that ruff allows to each block, and lists those that then scroll.
+SCROLLING_CODE = """() => [...document.querySelectorAll('article pre > code, .output pre')]
+    .filter(block => {
+        if (!block.closest('.hero, .doc, .output')) block.append('\\n' + 'x'.repeat(100));
+        return block.scrollWidth > block.clientWidth;
+    }).map(block => block.textContent)"""
+UNMARKED = """() => [...document.querySelectorAll('article *')].filter(element => {
+    const scrolls = /auto|scroll/.test(getComputedStyle(element).overflowX)
+        && element.scrollWidth > element.clientWidth + 1;
+    return scrolls && getComputedStyle(element.parentElement, '::after').content === 'none';
+}).map(element => element.outerHTML.slice(0, 200))"""
+FIGURE_SCALES = "images => images.map(image => image.width / image.getAttribute('width'))"
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @every_language
@@ -66,6 +82,27 @@ def test_a_page_fits_a_phone_and_its_first_view_is_at_most_600_kb(visit, languag
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     # Counted without compression, which any real host adds.
     assert page.evaluate(BYTES_LOADED) <= 600_000
+
+
+@pytest.mark.parametrize("url", AUDITED)
+def test_on_a_phone_what_scrolls_shows_it_and_no_figure_is_halved(visit, url):
+    page = visit(url, width=375)
+    page.evaluate(UNFOLD)
+    page.add_style_tag(content=EVERY_TAB)
+    page.evaluate(NEXT_FRAME)
+    assert page.evaluate(UNMARKED) == []
+    assert all(scale > 0.53 for scale in page.locator(".figure img").evaluate_all(FIGURE_SCALES))
+
+
+@pytest.mark.parametrize("url", AUDITED)
+def test_on_a_laptop_no_code_scrolls_sideways(visit, url):
+    page = visit(url)
+    page.evaluate(UNFOLD)
+    page.add_style_tag(content=EVERY_TAB + SCROLLBAR)
+    # The second is the narrowest window with three columns.
+    for width in (1280, 1400):
+        page.set_viewport_size({"width": width, "height": 850})
+        assert page.evaluate(SCROLLING_CODE) == []
 
 
 @pytest.mark.parametrize("url", ["", "ja/gallery/", "ja/api/"])

@@ -27,15 +27,26 @@ def test_the_language_switch_stays_on_the_page_and_at_the_heading(visit, base):
 
 
 @every_language
-def test_each_entry_of_the_contents_list_leads_to_its_heading(visit, language):
-    page = visit(language.prefix + TUTORIAL)
-    entries = page.locator(".contents a").all()
+@pytest.mark.parametrize("width", [961, 1240, 1400])
+def test_each_entry_of_the_contents_list_leads_to_its_heading(visit, language, width):
+    page = visit(language.prefix + TUTORIAL, width=width)
+    entries = page.locator(".contents a:visible").all()
     headings = page.locator("article :is(h2, h3)").all()
     assert len(entries) > 3
     for entry, heading in zip(entries, headings, strict=True):
+        expect(entry).to_be_in_viewport()
         entry.click()
         expect(heading).to_have_text(entry.inner_text())
         expect(heading).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("url", ["zh/" + TUTORIAL, "ja/" + TUTORIAL])
+def test_chinese_and_japanese_are_not_slanted_even_in_italics(visit, url):
+    title = visit(url).locator("h1")
+    title.evaluate("title => title.textContent = '部分'")
+    upright = title.screenshot()
+    title.evaluate("title => title.style.fontStyle = 'italic'")
+    assert title.screenshot() == upright
 
 
 def test_the_gallery_shows_every_recipe_and_loads_far_thumbnails_on_demand(visit):
@@ -45,25 +56,6 @@ def test_the_gallery_shows_every_recipe_and_loads_far_thumbnails_on_demand(visit
     expect(last).to_have_js_property("naturalWidth", 0)
     last.scroll_into_view_if_needed()
     expect(last).not_to_have_js_property("naturalWidth", 0)
-
-
-@pytest.mark.parametrize("url", ["gallery/slider/", "ja/tutorials/09_from_2d_to_3d/"])
-def test_plotly_loads_on_demand_and_the_slider_moves_the_surface(visit, url):
-    page = visit(url)
-    assert page.evaluate("window.Plotly") is None
-    buttons = page.locator("[data-figure]:visible")
-    for remaining in range(buttons.count(), 0, -1):
-        expect(buttons).to_have_count(remaining, timeout=60_000)
-        buttons.first.click()
-    plot = page.locator(".plot:has(.slider-rail-touch-rect)").first
-    shown = "plot => JSON.stringify(plot._fullData.filter(t => t.visible === true).map(t => t.z))"
-    moved = f"([plot, before]) => ({shown})(plot) !== before"
-    rail = plot.locator(".slider-rail-touch-rect")
-    for move in [lambda: rail.click(position={"x": 30, "y": 10}), lambda: plot.press("ArrowRight")]:
-        before = plot.evaluate(shown)
-        move()
-        page.wait_for_function(moved, arg=[plot.element_handle(), before])
-    expect(plot.locator(".no-webgl")).to_have_count(0)
 
 
 def test_the_theme_follows_the_system_until_the_reader_chooses(visit):
