@@ -114,9 +114,10 @@ def interaction_strength(
         The seed of that sample.
     response
         `"auto"` is the scale on which the model adds, so that a link is not taken for an
-        interaction: its margin, or else its log-odds. A forest adds probabilities, and so does any
-        model that gives exactly 0 or 1. A function is measured as it is, so let it return
-        log-odds. `"probability"` and `"raw"` are as in `partial_dependence`.
+        interaction: its margin, or else its log-odds. A forest adds probabilities. A model that
+        gives exactly 0 or 1, as after isotonic calibration, has no log-odds, so its probabilities
+        are measured: pass the model from before the calibration. A function is measured as it is,
+        so let it return log-odds. `"probability"` and `"raw"` are as in `partial_dependence`.
     model, X, target, sample_weight, engine, n_jobs
         As in `partial_dependence`.
 

@@ -96,17 +96,19 @@ def drop_column_importance(
         table = as_table(X)
     truth, weights = as_target(y, table), as_weights(sample_weight, table)
     dropped = seen_by_model(asked := as_groups(features, table), table)
-    splits = _splits(cv, table, truth, groups, refitting.is_classifier(template))
-    folds = [_Fold(train, test, truth, weights) for train, test in splits]
+    labels = None if groups is None else aligned(groups, table, "groups")
+    splits = _splits(cv, table, truth, labels, refitting.is_classifier(template))
+    inner = labels if refitting.splits_by_group(template) else None
+    folds = [_Fold(train, test, truth, weights, inner) for train, test in splits]
     # The default score depends on what the model gives, which only a fitted one can tell.
     fitted, whole = folds[0].fit(template, table.native()), table.native()
-    score = scoring_for(*folds[0].held_out(fitted, whole), scoring)
+    score = scoring_for(*folds[0].part(folds[0].test, fitted, whole), scoring)
     variants = (refitting.variant(template, table, names) for names in [[], *dropped.values()])
     tasks = (delayed(fold.fit_and_score)(*each, score) for each in variants for fold in folds)
     rest = Parallel(n_jobs, return_as="generator")(islice(tasks, 1, None))
     n_fits = (1 + len(dropped)) * len(folds)
     scores = [folds[0].score(fitted, whole, score), *counted_off(rest, n_fits - 1, "fits")]
-    constants = [constant_score(*fold.held_out(fitted, whole), score) for fold in folds]
+    constants = [fold.constant_score(fitted, whole, score) for fold in folds]
     baseline, drops = score.drops(scores, len(folds))
     return Importance.of(
         dict(zip(dropped, drops, strict=True)),
@@ -124,20 +126,25 @@ def _splits(cv: Any, table: Table, y: np.ndarray, groups: Any, has_classes: bool
     from sklearn import model_selection as selection
 
     splitter = selection.check_cv(cv, y, classifier=has_classes)
-    codes = None if groups is None else pd.factorize(aligned(groups, table, "groups"))[0]
+    codes = None if groups is None else pd.factorize(groups)[0]
     if codes is not None and codes.min() < 0:
         raise ValueError("groups has missing values. Give every row a label.")
     if cv is None or isinstance(cv, Integral):
+        if codes is not None and (count := codes.max() + 1) < splitter.n_splits:
+            raise ValueError(
+                f"groups has {count} labels, too few for {splitter.n_splits} folds. Pass a cv of "
+                "at least 2 and at most that many."
+            )
         is_stratified = isinstance(splitter, selection.StratifiedKFold)
         kind = f"{'Stratified' * is_stratified}{'Group' * (codes is not None)}KFold"
         splitter = getattr(selection, kind)(splitter.n_splits, shuffle=True, random_state=0)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The groups parameter is ignored")
-        splits = [tuple(map(np.asarray, s)) for s in splitter.split(table.native(), y, codes)]
+        splits = [tuple(map(np.asarray, s)) for s in splitter.split(table.native(), y, groups)]
     if codes is not None and any(np.isin(codes[a], codes[b]).any() for a, b in splits):
         raise ValueError(
             "This cv puts rows of one group on both sides of a split. With groups, pass a number "
-            "of folds, or a splitter such as GroupKFold."
+            "of folds, or a splitter such as GroupKFold. To keep this cv, leave groups out."
         )
     return splits
 
@@ -148,12 +155,15 @@ class _Fold:
     test: np.ndarray
     y: np.ndarray
     weights: np.ndarray | None
+    groups: np.ndarray | None  # for a search that makes folds of its own
 
     def fit(self, template: Any, X: Any) -> Any:
         from interp_lib.models.refitting import weights_argument
 
         estimator, weights = deepcopy(template), self.weights
         options = {} if weights is None else {weights_argument(template): weights[self.train]}
+        if self.groups is not None:
+            options["groups"] = self.groups[self.train]
         try:
             estimator.fit(_rows(X, self.train), self.y[self.train], **options)
         except Exception as error:
@@ -164,13 +174,18 @@ class _Fold:
             raise
         return estimator
 
-    def held_out(self, fitted: Any, X: Any) -> tuple[Model, Table, np.ndarray]:
-        table = as_table(_rows(X, self.test))
-        table.weights = None if self.weights is None else self.weights[self.test]
-        return as_model(fitted), table, self.y[self.test]
+    def part(self, rows: np.ndarray, fitted: Any, X: Any) -> tuple[Model, Table, np.ndarray]:
+        table = as_table(_rows(X, rows))
+        table.weights = None if self.weights is None else self.weights[rows]
+        return as_model(fitted), table, self.y[rows]
+
+    def constant_score(self, fitted: Any, X: Any, scoring: Scoring) -> float:
+        """Like the model, the constant is learnt without the held-out rows."""
+        test, train = (self.part(rows, fitted, X) for rows in (self.test, self.train))
+        return constant_score(*test, scoring, learnt_on=train)
 
     def score(self, fitted: Any, X: Any, scoring: Scoring) -> float:
-        model, table, y = self.held_out(fitted, X)
+        model, table, y = self.part(self.test, fitted, X)
         if not OutputScorer.can_score(model, y, scoring):
             return scoring.scorer(fitted, table.native(), y, **weights_of(table))
         scorer = OutputScorer(model, table, y, scoring)

@@ -27,7 +27,8 @@ def of_numbers(key: str, truth: np.ndarray, shares: np.ndarray) -> Metric:
     """One of LOSSES, averaged over the outputs. `truth` has a column for each."""
     if key == "r2" and (np.ptp(truth[shares > 0], axis=0) == 0).any():
         raise ValueError(
-            "y has one value in all rows, so R² is undefined. Pass more rows, or "
+            "y has one value in all the rows that are scored together, so R² is undefined. "
+            "Pass more rows or larger folds, or "
             'scoring="neg_mean_squared_error".'
         )
     deviations = np.square(truth - mean(truth, shares))

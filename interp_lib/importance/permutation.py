@@ -53,7 +53,8 @@ def permutation_importance(
     `ci_low` to `ci_high` is a 95% interval for this fitted model's importance, over other samples
     of independent rows. It is NaN unless the score is named, and is R², accuracy, balanced
     accuracy, the Brier score, log loss, a two-class ROC AUC, or a mean squared, absolute or
-    percentage error or deviance.
+    percentage error or deviance. It is too narrow where a handful of rows decide the importance,
+    as for a flag that only five rows have.
 
     Parameters
     ----------

@@ -19,7 +19,8 @@ class Importance(Result):
     """`repeats` has a row for each feature or group, the most important first.
 
     Its columns are the shuffles, the folds or a forest's trees. `baseline` is the score with
-    nothing shuffled or dropped, and None for impurity importance, which scores no rows.
+    nothing shuffled or dropped, and None for impurity importance, which scores no rows. A loss
+    is negated there, as by scikit-learn's scorers.
     `constant_score` is what guessing one value for all rows would score, or NaN if unknown.
 
     Examples
@@ -69,7 +70,7 @@ class Importance(Result):
     def describe(self) -> str:
         facts = []
         if self.baseline is not None:
-            facts += [f"baseline {self.baseline:.4g}", f"{self.n_rows:,} rows"]
+            facts += [f"baseline {self._sign * self.baseline:z.4g}", f"{self.n_rows:,} rows"]
         if self.random_state is not None:
             facts += [f"{self.repeats.shape[1]} repeats", f"seed {self.random_state}"]
             facts.append(f"{self.engine} engine")
@@ -82,8 +83,16 @@ class Importance(Result):
         own, constant = (float(f"{round(score, 12):z.4g}") for score in scores)
         if not own < constant:
             return ""
-        facts = f"{own:g} against {constant:g}"
-        return f"{subject} scores worse than guessing a constant ({facts}): check it, X and y"
+        facts = f"{self._sign * own:zg} against {self._sign * constant:zg}"
+        doubt = f"{subject} scores worse than guessing a constant ({facts}): check it, X and y"
+        if self.score in ("Brier score", "log loss"):
+            doubt += '. If its classes were reweighted or resampled, pass scoring="roc_auc"'
+        return doubt
+
+    @property
+    def _sign(self) -> int:
+        """scikit-learn negates a loss, and a reader expects the loss itself."""
+        return -1 if self.quantity.startswith("rise") else 1
 
     def _bars(self, name: str, subject: str) -> Any:
         from interp_lib.plots.bars import Bars

@@ -110,12 +110,19 @@ def scoring_for(model: Model, table: Table, y: np.ndarray, scoring: Any) -> Scor
     return found
 
 
-def constant_score(model: Model, table: Table, y: np.ndarray, scoring: Scoring) -> float:
+def constant_score(
+    model: Model,
+    table: Table,
+    y: np.ndarray,
+    scoring: Scoring,
+    learnt_on: tuple[Model, Table, np.ndarray] | None = None,
+) -> float:
     """The score of guessing the mean or the median of y, or its classes' shares; else NaN."""
     # A scorer may object to a constant, or need more of a model than its outputs.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         scorer = OutputScorer(model, table, y, scoring)
-        return float(scorer.score(np.tile(scorer.guess(), (len(y), 1))))
+        guess = (OutputScorer(*learnt_on, scoring) if learnt_on else scorer).guess()
+        return float(scorer.score(np.tile(guess, (len(y), 1))))
     return np.nan
 
 

@@ -69,6 +69,11 @@ def is_classifier(model: Any) -> bool:
     return task_of(final) == "classifier" if task_of(final) else hasattr(final, "predict_proba")
 
 
+def splits_by_group(model: Any) -> bool:
+    """Whether it is a search whose own folds need `groups`."""
+    return class_name(model) in wrappers.SEARCHES and "Group" in type(model.cv).__name__
+
+
 def weights_argument(model: Any) -> str:
     """The name under which `fit` hands weights on to the last estimator."""
     if get_config()["enable_metadata_routing"]:

@@ -1,10 +1,18 @@
 """The folds of drop-column importance: their order, their groups and their weights."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.linear_model import LinearRegression
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.metrics import r2_score
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    LeaveOneGroupOut,
+    cross_val_score,
+)
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -58,3 +66,34 @@ def test_groups_or_weights_that_would_be_ignored_are_refused():
         il.drop_column_importance(LinearRegression(), X, Y, cv=KFold(4), groups=GROUPS)
     with pytest.raises(ValueError, match="KNeighborsRegressor cannot be fitted with weights"):
         il.drop_column_importance(KNeighborsRegressor(), X, Y, sample_weight=1 + GROUPS)
+
+
+def hospitals():
+    rng = np.random.default_rng(0)
+    groups = rng.permutation(np.repeat(np.arange(10), 12))
+    X = pd.DataFrame({"size": rng.normal(size=10)[groups], "age": rng.normal(size=120)})
+    return X, 3 * X["size"] + rng.normal(0, 0.3, 120), groups
+
+
+@pytest.mark.parametrize("cv", [LeaveOneGroupOut(), GroupKFold(4)], ids=["one out", "four"])
+def test_a_splitter_gets_the_labels_and_the_constant_is_learnt_on_the_training_rows(cv):
+    X, y, groups = hospitals()
+    options = {"cv": cv, "groups": groups, "scoring": "neg_mean_squared_error"}
+    result = il.drop_column_importance(Ridge(), X, y, **options)
+    own, dummy = (cross_val_score(m, X, y, **options).mean() for m in (Ridge(), DummyRegressor()))
+    assert (result.baseline, result.constant_score) == pytest.approx((own, dummy))
+    assert "worse" not in result.describe() and f"baseline {-own:.4g}" in result.describe()
+
+
+def test_a_search_over_groups_is_handed_those_of_its_training_rows():
+    X, y, groups = hospitals()
+    search = GridSearchCV(Ridge(), {"alpha": [1, 30]}, cv=GroupKFold(3))
+    options = {"cv": GroupKFold(2), "groups": groups}
+    expected = cross_val_score(search, X, y, params={"groups": groups}, **options).mean()
+    assert il.drop_column_importance(search, X, y, **options).baseline == pytest.approx(expected)
+
+
+def test_fewer_groups_than_folds_are_told_how_many_folds_to_ask_for():
+    X, y, groups = hospitals()
+    with pytest.raises(ValueError, match="groups has 3 labels, too few for 5 folds"):
+        il.drop_column_importance(Ridge(), X, y, groups=groups % 3)
