@@ -186,7 +186,7 @@ def ale(
         n_rows=n_rows,
         engine=chosen.name,
         engine_reason=chosen.reason,
-        has_steps=predictor.model.has_steps,
+        jumps=predictor.model.jumps,
         share=joint_share(table, axes),
         mean_prediction=output.squeezed(mean)[()],
         band=output.squeezed(band) if n_bootstrap else None,

@@ -36,7 +36,7 @@ class Effect(Result):
     n_rows: int
     engine: str
     engine_reason: str | None = field(default=None, kw_only=True)  # why it was slow
-    has_steps: bool = field(default=False, kw_only=True)  # whether the model has
+    jumps: str = field(default="", kw_only=True)  # where the model jumps, if it does
 
     @property
     def features(self) -> tuple[Hashable, ...]:
@@ -87,7 +87,7 @@ class Effect(Result):
         label, color
             The name in the legend and the colour of the curve of one feature.
         fade
-            Over two or three features, mark the regions that have no rows in or near them.
+            Mark the regions that have no rows in or near them, at the `fixed` values too.
         sort
             Put a category's levels in the order of their effect. Even noise then seems a trend.
         """
@@ -114,7 +114,7 @@ class Effect(Result):
 
         quantity = f"mean {self.output}"
         about = quantity, self.classes, self.output.noun
-        return EffectRecord(self.axes, self.values, *about, has_steps=self.has_steps)
+        return EffectRecord(self.axes, self.values, *about, jumps=self.jumps)
 
     def _facts(self) -> str:
         return f"{self.output}; {self.n_rows:,} rows; {self.engine} engine"

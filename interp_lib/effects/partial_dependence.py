@@ -153,7 +153,7 @@ def dependences(
             n_rows=table.n_rows,
             engine=chosen.name,
             engine_reason=chosen.reason,
-            has_steps=predictor.model.has_steps,
+            jumps=predictor.model.jumps,
             share=joint_share(table, axes),
             share_near_fixed=joint_share(table, axes, rows_near(table, held)) if held else None,
             fixed={name: column.tolist()[0] for name, column in held.items()},

@@ -37,7 +37,7 @@ def read(estimator: Any) -> Model:
         scoring=own_scoring(estimator),
         precision=np.float64,
         tree_reader="catboost",
-        has_steps=True,
+        jumps="mid",
     )
     if "CatBoostRanker" in base_names(estimator):
         return replace(model, margin=estimator.predict, scale="ranking score", scoring=None)

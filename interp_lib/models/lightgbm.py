@@ -37,7 +37,7 @@ def read(estimator: Any) -> Model:
         link_scale=float(options.get("sigmoid", 1)),
         precision=np.float64,
         tree_reader="lightgbm",
-        has_steps=not booster_of(estimator).params.get("linear_tree"),
+        jumps="" if booster_of(estimator).params.get("linear_tree") else "mid",
     )
     if model.classes is not None and scale != "probability":
         why = f"has the objective {name!r}, which gives no probabilities"

@@ -64,7 +64,9 @@ class Model:
     needs_offset: bool = False  # its outputs lack a term that y has
     precision: type | None = None  # the float type that it computes in, if known
     tree_reader: str | None = None  # a module in trees/readers
-    has_steps: bool = False  # whether its output only ever jumps, as that of plain trees does
+    # Where the output of plain trees jumps: "mid"way between two values of the data, or
+    # "post", on reaching the greater. Empty for a model that has slopes.
+    jumps: str = ""
     linear_reader: str = "from_sklearn"  # a module in linear
     runs_user_code: bool = False  # so it may read the index, other rows or unrecorded columns
     given: Any = None  # as the user passed it

@@ -52,7 +52,7 @@ def read(estimator: Any) -> Model:
         # At even odds, GradientBoosting alone says the second class.
         cutoff = 0.5 - 1e-11 * ("BaseGradientBoosting" in bases)
         model = replace(model, tree_reader=reader, cutoff=cutoff, precision=np.float64)
-        model = replace(model, has_steps=True)
+        model = replace(model, jumps="mid")
     scale = 2.0 if link == "logistic" and getattr(estimator, "loss", "") == "exponential" else 1.0
     return replace(model, link=link, link_scale=scale)
 

@@ -45,7 +45,7 @@ def read(estimator: Any) -> Model:
     if name == "reg:expectileerror" and n_targets > 1:
         link = None
     model = replace(model, margin=margin, link=link, precision=np.float32, tree_reader="xgboost")
-    model = replace(model, has_steps=learner["gradient_booster"]["name"] != "gblinear")
+    model = replace(model, jumps=_steps(learner["gradient_booster"]))
     is_binary = name.startswith("binary:") and not is_wrapper
     if model.classes is None and not n_classes and not (is_binary and n_targets == 1):
         # A survival time is censored, so R² would score it against the wrong numbers.
@@ -111,3 +111,10 @@ def _classifier(model: Model, objective: str) -> Model:
 
 def _predict(booster: Any, margin: bool, batch: Any) -> np.ndarray:
     return booster.predict(xgboost.DMatrix(batch, enable_categorical=True), output_margin=margin)
+
+
+def _steps(booster: dict[str, Any]) -> str:
+    if booster["name"] == "gblinear":
+        return ""
+    method = booster.get("gbtree", booster)["gbtree_train_param"]["tree_method"]
+    return "mid" if method == "exact" else "post"

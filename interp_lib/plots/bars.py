@@ -64,7 +64,9 @@ def draw_interactions(
     names = [" × ".join(text.shorten(name, 18) for name in row) for row in shown[keys].to_numpy()]
     text.name_rows(ax, names)
     title = "Each feature with all the others" if len(keys) == 1 else "Pairs of features"
-    if len(shown) < len(table):
+    if not shown["strength"].any():
+        title += ": none interact"
+    elif len(shown) < len(table):
         title += f": strongest {len(shown)} of {len(table):,}"
     text.label(ax, x=text.wrap(f"Interaction strength ({quantity})", 55), title=title)
     return ax
@@ -91,7 +93,7 @@ def _draw_panel(
     owners = [f" of {text.shorten(name, 24)}" * (len(meanings) > 1) for name in meanings.values()]
     notes = [f"Whiskers{of}: {meaning}" for of, meaning in zip(owners, meanings, strict=True)]
     text.footnote(ax, [text.wrap(note, width + 12) for note in notes])
-    warnings = [text.wrap(bars.warning, width + 12, 4) for bars in series if bars.warning]
+    warnings = [text.wrap(bars.warning, width + 12, 6) for bars in series if bars.warning]
     text.footnote(ax, warnings, colour=style.RED)
     if len(series) > 1:
         # Above the bars, where it can cover none of them.

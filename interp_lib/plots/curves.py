@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from interp_lib.inputs.grid import Axis
 from interp_lib.plots import style, text
-from interp_lib.plots.feature_axis import FeatureAxis, on_line, rising, room, spread
+from interp_lib.plots.feature_axis import FeatureAxis, inside, on_line, rising, room, spread
 from interp_lib.plots.text import tick_name
 
 MOST_STEPS = 15
@@ -31,9 +31,10 @@ class Curve:
     colour: Any = None
     band: np.ndarray | None = None
     supported: np.ndarray | None = None  # where it is not faded
+    gaps: np.ndarray | None = None  # stretches without rows, across which it is faded too
     cloud: np.ndarray | None = None  # single rows' curves, behind it
     cloud_colours: Any = None
-    has_steps: bool = False  # whether the model has
+    jumps: str = ""  # where the model jumps, if it does
 
 
 @dataclass
@@ -123,7 +124,7 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
     apart = np.flatnonzero(~on_line(axis) | (len(line) == 0))
     x[apart] = side.shifted(x[apart], offset)
     is_few = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
-    has_steps = is_few and curve.has_steps
+    steps = curve.jumps if is_few else ""
     dot = {
         "marker": "o",
         "markersize": np.clip(210 / (len(side.slots) or 1), 3, 7),
@@ -132,27 +133,43 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
     stroke: dict[str, Any] = {"linewidth": 2 if curve.cloud is None else 2.6}
     if is_few:
         stroke = {"marker": "o", "markersize": 4.5, "linewidth": 1.6}
-        stroke |= {"drawstyle": "steps-mid"} if has_steps else {}
+        stroke |= {"drawstyle": f"steps-{steps}"} if steps else {}
     for points, look in ((line, stroke), (apart, dot)):
         if not len(points):
             continue
         y, look = values[points], look | {"color": curve.colour, "zorder": 3}
-        if curve.supported is not None and not curve.supported[points].all():
+        solid = _solid_part(curve, points, x[points], y, is_line=points is line)
+        if np.isnan(solid[1]).any():
             hollow = {"markerfacecolor": "white", "linestyle": ":" if points is line else "none"}
             ax.plot(x[points], y, alpha=FADED, gid="faded", **look | hollow)
-            y = np.where(curve.supported[points], y, np.nan)
         # The label lets a caller's own ax.legend() find the curve.
         label = curve.label if points is line or not len(line) else None
-        ax.plot(x[points], y, label=label, **look)
+        ax.plot(*solid, label=label, **look)
     if curve.band is not None:
         low, high = curve.band
         look = {"color": curve.colour, "alpha": 0.2, "gid": "band"}
-        step = "mid" if has_steps else None
-        ax.fill_between(x[line], low[line], high[line], step=step, linewidth=0, **look)
+        ax.fill_between(x[line], low[line], high[line], step=steps or None, linewidth=0, **look)
         ax.vlines(x[apart], low[apart], high[apart], linewidth=7, **look)
     if curve.cloud is not None:
         _draw_cloud(ax, side, curve, curve.cloud, x)
     return Line2D([], [], color=curve.colour, **(stroke if len(line) else dot))
+
+
+def _solid_part(
+    curve: Curve, points: np.ndarray, x: np.ndarray, y: np.ndarray, *, is_line: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """These points of the curve, with NaN where it is faded."""
+    if curve.supported is not None:
+        y = np.where(curve.supported[points], y, np.nan)
+    if curve.gaps is None or not is_line:
+        return x, y
+    middles = curve.gaps.mean(axis=1)
+    at, y = np.searchsorted(x, middles), np.where(inside(x, curve.gaps), np.nan, y)
+    return np.insert(x, at, middles), np.insert(y, at, np.nan)
+
+
+def is_faded(panels: Any) -> bool:
+    return any(line.get_gid() == "faded" for panel in np.ravel(panels) for line in panel.lines)
 
 
 def _draw_cloud(ax: Any, side: FeatureAxis, curve: Curve, cloud: np.ndarray, x: np.ndarray) -> None:
@@ -283,7 +300,8 @@ def _line_bars(
     edges = np.r_[2 * points[0] - middles[0], middles, 2 * points[-1] - middles[-1]]
     widths = np.diff(edges)
     if axis.kind == "integer" and side.scale["value"] == "linear":
-        widths = np.maximum(np.diff(np.ceil(edges)), 1)
+        # The last cell includes its upper edge.
+        widths = np.maximum(np.diff(np.ceil(np.r_[edges[:-1], edges[-1] + 1e-9])), 1)
     edges = side.unwarp(np.clip(edges, points[0], points[-1]))
     return edges[:-1], edges[1:], shares / widths * widths.mean()
 

@@ -13,7 +13,7 @@ from interp_lib.inputs.checks import check_choice, check_count
 from interp_lib.inputs.values import as_numbers, kind_of, levels_of
 from interp_lib.plots import curves, slices, style, surfaces, text
 from interp_lib.plots.curves import Curve
-from interp_lib.plots.feature_axis import room
+from interp_lib.plots.feature_axis import empty_stretches, room
 from interp_lib.plots.slices import EffectRecord, Slice2D
 from interp_lib.plots.text import LETTERS_PER_INCH, date_names, value_names
 
@@ -22,6 +22,7 @@ MOST_LINES = 10
 # The palette's near-black is left to the mean.
 GROUP_COLOURS = [colour for colour in style.PALETTE if colour != "#333333"]
 NO_GROUP = "#9aa3ad"
+DOTTED = "Dotted or hollow: no rows nearby"
 SORTED = "Levels are sorted by their effect"
 BAND = "Band: 95% over samples of rows, with the model held fixed. Refits vary more"
 
@@ -36,7 +37,7 @@ def draw_effect(
         n_levels = len(effect.axes[0].values) * (effect.axes[0].kind == "category")
         width = float(np.clip(1.3 * (n_levels + 1) / text.LINES_PER_INCH, style.SIZE[0], 12.5))
         ax = style.axes(ax, size=(width, style.SIZE[1]))
-        panels = np.array([_one_feature(effect, ax, label, color)])
+        panels = np.array([_one_feature(effect, ax, label, color, fade)])
     elif label is not None or color is not None:
         raise ValueError("label and color name a curve, so they are for one feature only.")
     else:
@@ -63,7 +64,7 @@ def draw_overview(effects: list[EffectRecord], ax: Any, top: int | None, sort: b
         is_sorted = sort and effect.axes[0].kind == "category"
         curves.add(panel, _curves_of(slices.sorted_levels(effect) if is_sorted else effect))
     _share_scale(panels)
-    text.footnote(panels, [SORTED] * sort)
+    text.footnote(panels, [SORTED] * sort + [DOTTED] * curves.is_faded(panels))
     curves.legend(panels, shown[0].noun, own_figure=ax is None)
     if len(shown) < len(effects):
         words = f"The {len(shown)} of {len(effects):,} features that move the prediction most"
@@ -103,19 +104,24 @@ def draw_ice(
     return panels if mean.classes else panels[0]
 
 
-def _curves_of(effect: EffectRecord, label: Any = None, color: Any = None) -> list[Curve]:
+def _curves_of(
+    effect: EffectRecord, label: Any = None, color: Any = None, fade: bool = True
+) -> list[Curve]:
     """A curve for each class of an effect of one feature."""
     if color is not None and effect.classes:
         raise ValueError("Each class has its own colour. To set color, choose one with target=.")
-    made = []
+    made, axis, near = [], effect.axes[0], None
+    gaps = empty_stretches(axis) if fade else None
+    if effect.fixed and effect.share is not None:
+        # The strip too counts only the rows that are near the fixed values.
+        axis = replace(axis, share=effect.share, histogram=None, fingerprint="")
+        near = slices.supported(effect, fade)
     for place, name in enumerate(effect.classes or [None]):
         pick = (..., place) if effect.classes else ...
         words = ", ".join(str(part) for part in (label, name) if part is not None)
-        about = (effect.axes[0], effect.values[pick], effect.quantity, effect.centred)
+        about = (axis, effect.values[pick], effect.quantity, effect.centred)
         band = None if effect.band is None else effect.band[pick]
-        made.append(
-            Curve(*about, label=words or None, colour=color, band=band, has_steps=effect.has_steps)
-        )
+        made.append(Curve(*about, words or None, color, band, near, gaps, jumps=effect.jumps))
     return made
 
 
@@ -149,11 +155,12 @@ def _curve_panels(count: int, ax: Any) -> np.ndarray:
     return panels
 
 
-def _one_feature(effect: EffectRecord, ax: Any, label: Any, color: Any) -> Any:
-    curves.add(ax, _curves_of(effect, label, color))
+def _one_feature(effect: EffectRecord, ax: Any, label: Any, color: Any, fade: bool) -> Any:
+    curves.add(ax, _curves_of(effect, label, color, fade))
+    text.footnote(ax, [DOTTED] * curves.is_faded(ax))
     for ends in effect.rough:
         ax.axvspan(*ends, color=style.FAINT, alpha=0.7, linewidth=0, zorder=0)
-        text.footnote(ax, ["Grey: one wide bin, where ALE moves rows far from the data"])
+        text.footnote(ax, ["Grey: a wide bin, where ALE moves rows far from the data"])
     curves.legend([ax], effect.noun if effect.classes and label is None else None)
     if label is None:
         _titled(ax, slices.held(effect))
@@ -189,13 +196,16 @@ def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
         values, near = (np.moveaxis(a, which, 0) for a in (part.values, part.supported))
         about = (effect.quantity, effect.centred)
         pairs = zip(points, names, strict=True)
-        lines = (Curve(along, values[i], *about, n, supported=near[i]) for i, n in pairs)
-        curves.add(panel, [replace(line, has_steps=effect.has_steps) for line in lines])
+        lines = (
+            Curve(along, values[i], *about, n, supported=near[i], gaps=part.gaps[1 - which])
+            for i, n in pairs
+        )
+        curves.add(panel, [replace(line, jumps=effect.jumps) for line in lines])
         _titled(panel, part.titles + slices.held(effect))
     _share_scale(panels)
     some = f" ({len(points)} of {len(by.values):,})" * (len(points) < len(by.values))
     curves.legend(panels, f"{by.name}{some}", own_figure=ax is None)
-    text.footnote(panels, slices.notes(effect, cut, "Dotted or hollow"))
+    text.footnote(panels, [DOTTED] * curves.is_faded(panels))
     return panels
 
 
@@ -234,16 +244,17 @@ def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
     size = (5.4 if kind == "cube" else 5.0, 4.4) if len(classes) == 1 else (4.2, 3.8)
     panels = style.panels(len(classes), ax, size=size, projection="3d")
     colour_map, norm = slices.colour_scale(effect)
+    gaps = slices.stepped_over(effect, fade and kind == "surface")
     colours, sides = ScalarMappable(norm, colour_map), slices.sides(effect)
     for panel, (titles, values) in zip(panels, classes, strict=True):
         if kind == "cube":
             surfaces.cube(panel, values, near, sides, colours)
         else:
-            part = Slice2D(values, near, titles)
+            part = Slice2D(values, near, titles, gaps)
             surfaces.surface(panel, part, sides[0], sides[1], colours, effect.quantity)
         _titled(panel, titles + slices.held(effect))
     notes = [f"{'Small dots' if kind == 'cube' else 'Bare mesh'}: no rows nearby"] * (
-        not near.all()
+        not near.all() or any(map(len, gaps))
     )
     if kind == "cube":
         counts = [len(axis.values) for axis in effect.axes if axis.kind == "category"]

@@ -16,6 +16,7 @@ from interp_lib.plots import text
 from interp_lib.plots.text import LETTERS_PER_INCH
 
 GAP = -1
+LEAST_EMPTY = 0.15  # of a feature's range
 
 
 class FeatureAxis:
@@ -195,6 +196,19 @@ def rising(axis: Axis) -> np.ndarray:
     """The grid points on the line, from low to high, each value once."""
     points = np.flatnonzero(on_line(axis))
     return points[np.unique(axis.numbers[points], return_index=True)[1]]
+
+
+def empty_stretches(axis: Axis) -> np.ndarray:
+    """The two ends of each long stretch of the line that holds no rows."""
+    if axis.discrete or axis.histogram is None:
+        return np.empty((0, 2))
+    edges, shares = axis.histogram
+    ends = edges[np.flatnonzero(np.diff(np.r_[0, shares == 0, 0]))].reshape(-1, 2)
+    return ends[np.diff(ends)[:, 0] > LEAST_EMPTY * np.ptp(edges)]
+
+
+def inside(numbers: np.ndarray, stretches: np.ndarray) -> Any:
+    return ((stretches[:, :1] < numbers) & (numbers < stretches[:, 1:])).any(axis=0)
 
 
 def spread(count: int, most: int) -> np.ndarray:

@@ -10,7 +10,15 @@ from matplotlib.colors import Normalize
 
 from interp_lib.inputs.grid import Axis
 from interp_lib.plots import style
-from interp_lib.plots.feature_axis import GAP, FeatureAxis, on_line, rising, spread
+from interp_lib.plots.feature_axis import (
+    GAP,
+    FeatureAxis,
+    empty_stretches,
+    inside,
+    on_line,
+    rising,
+    spread,
+)
 from interp_lib.plots.text import value_name, value_names
 
 FEW_VALUES = 6
@@ -32,7 +40,7 @@ class EffectRecord(NamedTuple):
     fixed: Mapping[Hashable, Any] = {}
     tails: Mapping[Hashable, list[Any]] = {}  # the far ends of features, which are not drawn
     cloud: np.ndarray | None = None  # single rows' values, on a first axis
-    has_steps: bool = False  # whether the model has
+    jumps: str = ""  # where the model jumps, if it does
     is_sorted: bool = False
     rough: Sequence[np.ndarray] = ()  # stretches of one feature where the curve is a rough guess
 
@@ -44,6 +52,11 @@ class Slice2D:
     values: np.ndarray
     supported: np.ndarray
     titles: list[str]
+    gaps: list[np.ndarray]  # for each side, stretches without rows that the grid steps over
+
+    @property
+    def has_empty_region(self) -> bool:
+        return not self.supported.all() or any(map(len, self.gaps))
 
 
 def has_levels(axis: Axis) -> bool:
@@ -59,6 +72,15 @@ def supported(effect: EffectRecord, fade: bool) -> np.ndarray:
     for block in product(*map(_runs, effect.axes)):
         near[np.ix_(*block)] = ~_empty_regions(effect.share[np.ix_(*block)] > 0)
     return near
+
+
+def stepped_over(effect: EffectRecord, fade: bool) -> list[np.ndarray]:
+    """For the first two features, the stretches without rows that hold no grid point."""
+    found = []
+    for axis in effect.axes[:2]:
+        gaps = empty_stretches(axis)[: None if fade else 0]
+        found.append(gaps[[not inside(axis.numbers, gap[None]).any() for gap in gaps]])
+    return found
 
 
 def _runs(axis: Axis) -> list[np.ndarray]:
@@ -107,13 +129,14 @@ def by_class(effect: EffectRecord, values: np.ndarray) -> list[tuple[list[str], 
 def cut(effect: EffectRecord, fade: bool, most: int) -> list[Slice2D]:
     """The slices, class by class, at no more than `most` values of a third feature."""
     near, classes = supported(effect, fade), by_class(effect, effect.values)
+    gaps = stepped_over(effect, fade)
     if len(effect.axes) == 2:
-        return [Slice2D(values, near, titles) for titles, values in classes]
+        return [Slice2D(values, near, titles, gaps) for titles, values in classes]
     third = effect.axes[2]
     points = some_points(third, most)
     names = [f"{third.name} = {name}" for name in value_names(third.values[points].tolist())]
     return [
-        Slice2D(values[:, :, point], near[:, :, point], [*titles, name])
+        Slice2D(values[:, :, point], near[:, :, point], [*titles, name], gaps)
         for titles, values in classes
         for point, name in zip(points, names, strict=True)
     ]
@@ -149,7 +172,7 @@ def colour_scale(effect: EffectRecord) -> tuple[Any, Normalize]:
 
 def notes(effect: EffectRecord, cut: list[Slice2D], look: str) -> list[str]:
     """What a reader must be told: the `look` of regions without rows, and levels left out."""
-    lines = [f"{look}: no rows nearby"] * any(not part.supported.all() for part in cut)
+    lines = [f"{look}: no rows nearby"] * any(part.has_empty_region for part in cut)
     last, shown = effect.axes[-1], len(cut) // len(effect.classes or [0])
     if len(effect.axes) == 3 and last.kind == "category" and shown < len(last.values):
         lines.append(f"The {shown} commonest of {len(last.values):,} levels")

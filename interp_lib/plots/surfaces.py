@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 from interp_lib.plots import style, text
-from interp_lib.plots.feature_axis import GAP, FeatureAxis, room
+from interp_lib.plots.feature_axis import GAP, FeatureAxis, inside, room
 from interp_lib.plots.slices import Slice2D, laid_out, some_points
 
 VEIL = (1.0, 1.0, 1.0, 0.6)
@@ -43,7 +43,7 @@ def contours(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: An
         veil.set(**VEIL_LOOK)
         if not far.all():
             ax.contour(across, up, far, [0.5], colors=style.MUTED, linewidths=0.9, zorder=3)
-    _finish(ax, x, y)
+    _finish(ax, part, x, y)
 
 
 def heat_map(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
@@ -62,7 +62,7 @@ def heat_map(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: An
         outline = Path.make_compound_path_from_polys(boxes)
         veil = PathCollection([outline], facecolor=VEIL, hatch=HATCH, **VEIL_LOOK)
         ax.add_collection(veil, autolim=False)
-    _finish(ax, x, y)
+    _finish(ax, part, x, y)
 
 
 def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: Any) -> None:
@@ -80,7 +80,10 @@ def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colour
         text.write(ax, across[column], up[row], f"{value:,.{decimals}f}", **look)
 
 
-def _finish(ax: Any, x: FeatureAxis, y: FeatureAxis) -> None:
+def _finish(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis) -> None:
+    for span, gaps in zip((ax.axvspan, ax.axhspan), part.gaps, strict=True):
+        for ends in gaps:
+            span(*ends, facecolor=VEIL, hatch=HATCH, **VEIL_LOOK)
     across, up = x.cells()[0], y.cells()[0]
     x.mark(ax, "x")
     y.mark(ax, "y")
@@ -97,6 +100,8 @@ def surface(
     whole = np.isfinite(corners).all(axis=(1, 2))
     faces = colours.to_rgba(corners[whole, :, 2].mean(axis=1))
     far = _tiles(laid_out(part.supported, columns, rows))[whole].mean(axis=1) < 0.5
+    for at, (side, gaps) in enumerate(zip((x, y), part.gaps, strict=True)):
+        far |= inside(side.unwarp(corners[whole, :, at].mean(axis=1)), gaps)
     edges = np.c_[0.8 * faces[:, :3] + 0.2, np.ones(len(faces))]
     faces[far], edges[far] = to_rgba("white"), to_rgba(style.MUTED)
     look = {"facecolors": faces, "edgecolors": edges, "linewidths": 0.35}

@@ -1,5 +1,6 @@
 """Words and numbers on a figure. Users' words appear exactly as they were typed."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -145,7 +146,7 @@ def wrap(name: Any, most: int = 30, lines: int = 3) -> str:
     if lines == 1:
         return shorten(words, most)
     line = _start(words, most)
-    gap = max(line.rfind(mark) for mark in " _-/") + 1
+    gap = max((mark.end() for mark in re.finditer(r"[ _/]|\w-", line)), default=0)
     if words[len(line)] != " " and gap > len(line) // 3:
         line = line[:gap]
     return f"{line.rstrip()}\n{wrap(words[len(line) :].lstrip(), most, lines - 1)}"
