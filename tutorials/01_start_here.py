@@ -27,23 +27,24 @@ X.assign(rentals=y).head(3).round(1)
 # predicts is the **target**. `temp` is in °C, `hum` is the humidity in per cent, and
 # `days_since_2011` counts the days from the start.
 #
-# We fit gradient-boosted trees, and keep a quarter of the days aside. Always score a model on such
-# held-out rows before you explain it: a faithful explanation of a bad model tells you little about
-# bicycles.
+# Our model is LightGBM, which uses [gradient boosting](../docs/en/glossary.md#gradient-boosting):
+# it adds up many small decision trees, each correcting the errors of those before it. We keep a
+# quarter of the days aside. Always score a model on such **held-out** rows before you explain it: a
+# faithful explanation of a bad model tells you little about bicycles.
 
 # %%
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.25, random_state=42)
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
 model = LGBMRegressor(num_leaves=8, random_state=0, verbose=-1).fit(X_train, y_train)
 print(f"R² on held-out days: {model.score(X_test, y_test):.2f}")
 
 # %% tags=["check"]
 assert 0.87 < model.score(X_test, y_test) < 0.92
-assert model.booster_.num_trees() == 100
+assert model.booster_.num_trees() == 100 and round(len(X_test) / len(X), 2) == 0.25
 
 # %% [markdown]
-# R² is 1 for perfect predictions, and 0 for always guessing the mean. Our model accounts for about
-# 90% of the variance on days that it has not seen. It is also a sum of 100 trees, which nobody can
-# read. So we will question it instead.
+# The score **R²** is 1 for perfect predictions, and 0 for always guessing the mean. Our model
+# accounts for about 90% of the [variance](../docs/en/glossary.md#variance) on days that it has not
+# seen. It is also a sum of 100 trees, which nobody can read. So we will question it instead.
 #
 # ## Which features?
 #
@@ -63,7 +64,8 @@ assert ranked.iloc[:3].sum() > 0.9 * ranked.sum() and ranked.index[3] == "windsp
 
 # %% [markdown]
 # Three features do nearly all the work: the date, the temperature and the humidity. The model never
-# uses `holiday` at all. Each thin whisker is a 95% interval: how far the bar might move if we
+# uses `holiday` at all. Each thin whisker is a
+# [95% interval](../docs/en/glossary.md#confidence-interval): how far the bar might move if we
 # scored this model on other days. But a bar has no direction. Temperature matters; is warmer
 # better?
 #
@@ -74,7 +76,8 @@ assert ranked.iloc[:3].sum() > 0.9 * ranked.sum() and ranked.index[3] == "windsp
 
 # %%
 for temp in [5, 15, 25, 32]:
-    print(f"{temp:>2} °C: {model.predict(X_test.assign(temp=temp)).mean():,.0f} rentals")
+    predictions = model.predict(X_test.assign(temp=temp))
+    print(f"{temp:>2} °C: {predictions.mean():,.0f} rentals")
 
 # %% [markdown]
 # Join such averages up and you have a **partial dependence plot** (PDP). Here is one for each of
@@ -124,6 +127,7 @@ assert pd.Timestamp("2011-01-01") + pd.Timedelta(days=667) == pd.Timestamp("2012
 parts = dict(zip(X.columns, why.values[0], strict=True))
 np.testing.assert_allclose(why.bias + why.values.sum(), model.predict(sandy)[0])
 assert parts["days_since_2011"] > 0 > max(parts["hum"], parts["windspeed"], parts["weather"])
+assert parts["days_since_2011"] + parts["hum"] + parts["windspeed"] + parts["weather"] < 0
 assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 
 # %% [markdown]
@@ -150,8 +154,8 @@ assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 #
 # | Approach | Global | Local |
 # |---|---|---|
-# | Read the model | Weights, odds ratios, tree rules | One row's effects, or its path through the trees |
-# | Probe any model | Permutation importance, partial dependence, ALE | ICE curves, SHAP, LIME |
+# | Read the model | [Weights](../docs/en/glossary.md#weight), [odds ratios](../docs/en/glossary.md#odds-ratio), [tree rules](../docs/en/glossary.md#decision-rule) | One row's effects, or its path through the trees |
+# | Probe any model | Permutation importance, partial dependence, [ALE](../docs/en/glossary.md#accumulated-local-effects-ale) | [ICE curves](../docs/en/glossary.md#individual-conditional-expectation-ice), [SHAP](../docs/en/glossary.md#shap), [LIME](../docs/en/glossary.md#lime) |
 #
 # Accumulated local effects (ALE) are an alternative to partial dependence for correlated features.
 # ICE, SHAP and LIME follow below.
@@ -174,8 +178,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-categories = (OneHotEncoder(drop="first"), make_column_selector(dtype_include="category"))
-encode = make_column_transformer(categories, remainder="passthrough")
+one_hot = (OneHotEncoder(drop="first"), make_column_selector(dtype_include="category"))
+encode = make_column_transformer(one_hot, remainder="passthrough")
 rising = [int(name == "temp") for name in X.columns]
 models = {
     "Linear": make_pipeline(encode, LinearRegression()).fit(X_train, y_train),
@@ -189,7 +193,8 @@ fig, axes = plt.subplots(1, 3, figsize=(10, 3.8), sharey=True, layout="constrain
 for ax, (name, fitted) in zip(axes, models.items(), strict=True):
     il.ice(fitted, X_test, "temp").plot(ax=ax, max_curves=30)
     ax.label_outer()
-    ax.set_title(f"{name}\nR² = {fitted.score(X_test, y_test):.2f}", loc="left", fontsize=11)
+    score = fitted.score(X_test, y_test)
+    ax.set_title(f"{name}\nR² = {score:.2f}", loc="left", fontsize=11)
 
 # %% tags=["check"]
 straight, stairs, free = (
@@ -207,13 +212,17 @@ assert scores == sorted(scores)
 # right each day has a curve of its own, and that freedom buys a better score. If a simple model
 # scores nearly as well on your data, use it.
 #
+# The middle model, a sum of one curve for each feature, is a **generalised additive model** (GAM).
+# Logistic regression adds its terms up too, but in [log-odds](../docs/en/glossary.md#log-odds): a
+# probability, stretched so that it can be any number.
+#
 # | Model | Linear | Monotone | Interactions | Task |
 # |---|---|---|---|---|
 # | [Linear regression](02_linear_regression.py) | Yes | Yes | Only those that you add | Regression |
 # | [Logistic regression](03_logistic_regression.py) | In the log-odds | Yes, with two classes | Only those that you add, in the log-odds | Classification |
 # | [Decision tree](04_decision_trees.py) | No | If constrained | Yes | Both |
 # | Generalised additive model | No | If constrained | Only those that you add | Both |
-# | Random forest, boosted trees | No | If constrained | Yes | Both |
+# | [Random forest](../docs/en/glossary.md#random-forest), boosted trees | No | If constrained | Yes | Both |
 # | Neural network, nearest neighbours | No | Not in general | Yes | Both |
 #
 # ### Where SHAP and LIME fit
@@ -267,7 +276,7 @@ assert (X["windspeed"] > 20).mean() < 0.12 and sandy["windspeed"].item() > 20
 # **Exercise 2.** What does the model expect as the scheme keeps growing? Draw the partial dependence
 # on `days_since_2011` out to day 1,500.
 
-# %% tags=["solution"] alt="The curve climbs over the first two years, and is perfectly flat from the end of the data to day 1,500."
+# %% tags=["solution"] alt="The curve climbs over the first two years, dips in their last weeks, and is perfectly flat from the end of the data to day 1,500."
 days = {"days_since_2011": range(0, 1501, 10)}
 future = il.partial_dependence(model, X_test, "days_since_2011", grid=days)
 future.plot()
@@ -279,14 +288,17 @@ future.plot()
 
 # %% tags=["check"]
 assert np.ptp(future.values[73:]) < 1e-6
+assert future.values[0] + 2000 < future.values[73] < future.values[65] - 200
 
 # %% [markdown]
 # ## Where next
 #
 # The tutorials can be read in order: three on models that you can read, two on importance, and four
-# on effects. The next is [linear regression](02_linear_regression.py), on these same bicycles. If you
-# already have a model to explain, go straight to [permutation importance](05_permutation_importance.py),
-# and glance at the [common mistakes](../docs/en/mistakes.md) before you present the result.
+# on effects. The next is [linear regression](02_linear_regression.py), on these same bicycles. If
+# you already have a model to explain, go straight to
+# [permutation importance](05_permutation_importance.py), and glance at the
+# [common mistakes](../docs/en/mistakes.md) before you present the result. The
+# [glossary](../docs/en/glossary.md) has every term in one place.
 #
 # - Molnar, [*Interpretable Machine Learning*](https://christophm.github.io/interpretable-ml-book/),
 #   is the standard book on the subject, and made this data set a favourite example.

@@ -28,9 +28,9 @@ X, y = il.datasets.load_bike()
 
 
 def encoder(season="winter"):
-    references = {"season": season, "holiday": "no", "workingday": "no", "weather": "good"}
-    one_hot = OneHotEncoder(drop=list(references.values()))
-    return make_column_transformer((one_hot, list(references)), remainder="passthrough")
+    categories = ["season", "holiday", "workingday", "weather"]
+    one_hot = OneHotEncoder(drop=[season, "no", "no", "good"])  # the references
+    return make_column_transformer((one_hot, categories), remainder="passthrough")
 
 
 model = make_pipeline(encoder(), LinearRegression()).fit(X, y)
@@ -42,9 +42,10 @@ assert len(X) == 731 and round(cross_val_score(model, X, y, cv=folds).mean(), 2)
 
 # %% [markdown]
 # The score comes from **cross-validation**: the days are cut into five folds, and each is predicted
-# by a model fitted on the others. On such unseen days, the model accounts for 78% of the variance
-# in rentals. That is good enough to be worth reading. The weights of a model that predicts badly
-# describe only the model.
+# by a model fitted on the others. On such **held-out** days, the model accounts for 78% of the
+# [variance](../docs/en/glossary.md#variance) in rentals, a share that is called **R²**. That is
+# good enough to be worth reading. The [weights](../docs/en/glossary.md#weight) of a model that
+# predicts badly describe only the model.
 #
 # ## By hand
 #
@@ -65,8 +66,8 @@ by_hand = pd.DataFrame({"weight": weights, "se": se}, index=dummies.columns)
 by_hand.head(4).round(2)
 
 # %% [markdown]
-# The product `A @ weights` is the whole model. For a row with values $x_1, \dots, x_p$, it is the
-# intercept $\beta_0$ plus each weight times its value:
+# The product `A @ weights` is the whole model. For a row with values $x_1, \dots, x_p$, it is a
+# constant $\beta_0$, the **intercept**, plus each weight times its value:
 #
 # $$
 # \hat y = \beta_0 + \beta_1 x_1 + \dots + \beta_p x_p
@@ -75,8 +76,8 @@ by_hand.head(4).round(2)
 # ## The table of weights
 #
 # [`linear_summary`](../docs/en/api.md#linear_summary) gives the same numbers for the fitted
-# pipeline, and names each reference. If the pipeline scales its columns, the table is still in your
-# own units. Pass it the rows that the model was fitted on.
+# [pipeline](../docs/en/glossary.md#pipeline), and names each reference. If the pipeline scales its
+# columns, the table is still in your own units. Pass it the rows that the model was fitted on.
 
 # %%
 summary = il.linear_summary(model, X, y)
@@ -90,15 +91,19 @@ assert table.loc["temp", ["weight", "ci_low", "ci_high"]].round().tolist() == [1
 assert round(table.loc["weather = rain or snow", "weight"]) == -1902
 assert round(table.loc["season = summer", "weight"]) == 138
 assert round(table.loc["intercept", "weight"]) == 2399
+assert ((table["p_value"] < 0.05) == (table["ci_low"] * table["ci_high"] > 0)).all()
 assert round(y[X["season"] == "summer"].mean() - y[X["season"] == "winter"].mean(), -3) == 3000
 
 # %% [markdown]
 # The weight of a **number** is the change in the prediction for one more unit. The weight of a
 # **category** is the change from its reference: rain or snow lowers the prediction by 1,902 rentals
 # compared with good weather. The intercept, 2,399, is the prediction when every number is zero and
-# every category is at its reference. No such day occurred, so it means little by itself. The
-# **95% interval**, from `ci_low` to `ci_high`, reaches about two standard errors to either side of
-# a weight.
+# every category is at its reference. No such day occurred, so it means little by itself.
+#
+# The **95% interval**, from `ci_low` to `ci_high`, reaches about two standard errors (`se`) to
+# either side of a weight. The **p-value** (`p_value`) says how often chance alone would give a
+# weight this far from zero, if the true weight were zero. It is below 0.05 when the interval leaves
+# zero out.
 #
 # > **You may say:** with the other features held fixed, one more degree raises the predicted
 # > rentals by 111.
@@ -134,18 +139,27 @@ assert round(seasons.loc["season = summer", "weight"]) == -761 and (seasons["ci_
 summary.plot()
 
 # %% [markdown]
-# Grey intervals hold zero. The four numbers at the bottom look negligible, but only because their
-# units are small: `days_since_2011` adds 4.9 rentals *a day*, for two years. Count in years, and the
-# same weight becomes about 1,800. The size of a raw weight is no measure of importance.
+# Grey intervals hold zero. The four numerical features at the bottom look negligible, but only
+# because their units are small: `days_since_2011` adds 4.9 rentals *a day*, for two years. Count in
+# years, and the same weight becomes about 1,800. The size of a raw weight is no measure of
+# importance.
 #
-# Two measures are free of units. `weight_per_sd` is the change for one standard deviation of the
-# feature; `summary.plot(per_sd=True)` draws it. The **t statistic** is the weight divided by its
-# standard error. Beyond about 2 in size, the 95% interval no longer holds zero.
+# Two measures are free of units. `weight_per_sd` is the change for one
+# [standard deviation](../docs/en/glossary.md#standard-deviation) of the feature;
+# `summary.plot(per_sd=True)` draws it. The **t statistic** is the weight divided by its standard
+# error. Beyond about 2 in size, the 95% interval no longer holds zero.
 
 # %% alt="Terms sorted by the size of their t statistic. Days since 2011 leads with 28.5, then temperature with 15.7. Working day and summer are last, in grey."
 summary.plot_importance()
 
 # %% tags=["check"]
+terms = table.drop("intercept")
+assert terms["weight"].idxmin() == "weather = rain or snow"
+assert terms["weight"].idxmax() == "season = spring"
+assert terms["weight"].abs().idxmin() == "days_since_2011"
+grey = terms.index[terms["p_value"] > 0.05].tolist()
+assert terms["statistic"].abs().nsmallest(2).index.tolist() == grey
+assert grey == ["season = summer", "workingday = yes"]
 days = table.loc["days_since_2011"]
 assert round(days["weight"], 1) == 4.9 and round(365 * days["weight"], -2) == 1800
 assert table["statistic"].abs().nlargest(2).round(1).to_dict() == {
@@ -163,16 +177,18 @@ assert table["weight_per_sd"].abs().nlargest(2).index.tolist() == ["days_since_2
 #
 # To see what a feature does to actual predictions, multiply its weight by its value in each row.
 # That product is the feature's **effect**, in rentals. Each box below holds the middle half of the
-# days. Its whiskers reach the last day within 1.5 box lengths of it, and circles mark those beyond.
+# days, with a line at the median. Its whiskers reach the last day within 1.5 box lengths of it, and
+# circles mark those beyond.
 
-# %% tags=["preview"] alt="Box plots of each feature's effect, with the sixth day marked. Temperature and days since 2011 have the widest boxes, and the sixth day lies at the low end of both."
+# %% tags=["preview"] alt="Box plots of each feature's effect, with the sixth day marked. Temperature and days since 2011 have the widest boxes, and the sixth day lies well to the left of both. A note adds that day's effects to the intercept, which gives its prediction."
 effects = summary.effects(X)
 effects.plot(row=5)
 
 # %% [markdown]
 # Temperature and time have by far the widest boxes: they do most to tell one day from another. The
-# diamonds mark the sixth day, 6 January 2011, which is row 5. `explain` adds its effects up, from the intercept to
-# the prediction.
+# diamonds mark the sixth day, 6 January 2011, which is row 5. Together they come to −829. The
+# intercept, 2,399, is the same every day and has no box. Add it, and you have the prediction:
+# 1,571, rounding aside. `explain` draws that sum step by step.
 
 # %% alt="A waterfall from the intercept, 2,399, to the prediction, 1,571. Humidity takes away 901 and wind 255. Temperature adds 178, working day 125 and time 25."
 summary.explain(X.iloc[5]).plot()
@@ -182,6 +198,11 @@ sixth, usual = effects.table.iloc[5], effects.table.mean()
 widths = effects.table.quantile(0.75) - effects.table.quantile(0.25)
 assert set(widths.nlargest(2).index) == {"temp", "days_since_2011"}
 assert round(effects.prediction[5]) == 1571 and round(effects.prediction.mean()) == 4504
+assert round(sixth.sum()) == -829
+assert np.isclose(sixth.sum() + table.loc["intercept", "weight"], model.predict(X)[5])
+assert (sixth < effects.table.quantile(0.25) - 500)[["temp", "days_since_2011"]].all()
+assert sixth.abs().idxmax() == "hum"
+assert sixth[["windspeed", "workingday"]].round().tolist() == [-255, 125]
 assert round(sixth["hum"]) == -901 and sixth["hum"] > usual["hum"]
 assert round(X["temp"][5], 1) == 1.6 and X["days_since_2011"][5] == 5
 assert sixth[["temp", "days_since_2011"]].round().tolist() == [178, 25]
@@ -223,15 +244,17 @@ assert bent.table.loc["(temp - 15)²", "ci_low"] < -15 < bent.table.loc["(temp -
 # [partial dependence](07_partial_dependence.py) of a more flexible model.
 #
 # The intervals also assume independent errors of equal spread. Neighbouring days are not
-# independent, so ours are too narrow. statsmodels can allow for that, and `linear_summary` reads its
-# results too.
+# independent, so ours are too narrow. statsmodels can allow for that with `cov_type="HAC"`, and
+# `linear_summary` reads its results too.
 
 # %%
 import statsmodels.formula.api as smf
 
 formula = "rentals ~ " + " + ".join(X.columns)
-robust = smf.ols(formula, X.assign(rentals=y)).fit(cov_type="HAC", cov_kwds={"maxlags": 14})
-il.linear_summary(robust, X).table.loc[["temp"], ["weight", "se", "ci_low", "ci_high"]].round(1)
+ols = smf.ols(formula, X.assign(rentals=y))
+robust = ols.fit(cov_type="HAC", cov_kwds={"maxlags": 14})
+wider = il.linear_summary(robust, X).table
+wider.loc[["temp"], ["weight", "se", "ci_low", "ci_high"]].round(1)
 
 # %% tags=["check"]
 assert residuals.autocorr() > 0.5
@@ -244,9 +267,10 @@ assert robust.conf_int().loc["temp"].round().tolist() == [78, 143]
 #
 # ## Fewer weights with the lasso
 #
-# Eleven weights are easy to read; a thousand are not. The **lasso** adds a penalty on the size of
-# the weights, which sets the least useful to exactly zero. A larger `alpha` leaves fewer. Scale the
-# columns first, or the penalty will depend on their units.
+# Eleven weights are easy to read; a thousand are not. The **lasso** adds a
+# [penalty](../docs/en/glossary.md#penalty) on the size of the weights, which sets the least useful
+# to exactly zero. A larger `alpha` leaves fewer. Scale the columns first, or the penalty will
+# depend on their units.
 
 # %%
 lasso = make_pipeline(encoder(), StandardScaler(), Lasso(alpha=300)).fit(X, y)
@@ -267,9 +291,11 @@ assert round(sparse.loc["weather = rain or snow", "weight"]) == -594
 # ## When to use it
 #
 # Use a linear regression when you need numbers with intervals, or a model that someone can check
-# with a calculator. It costs almost nothing to fit or to read. It finds no bends or interactions
-# unless you add them, and [correlated features](06_correlated_features.py) get uncertain weights. If
-# a forest predicts much better, explain the forest instead.
+# with a calculator. It costs almost nothing to fit or to read. It finds no bends or
+# [interactions](../docs/en/glossary.md#interaction) unless you add them, and
+# [correlated features](06_correlated_features.py) get uncertain weights. If a
+# [random forest](../docs/en/glossary.md#random-forest) predicts much better, explain the forest
+# instead.
 #
 # ## Exercises
 #
@@ -280,7 +306,8 @@ assert round(sparse.loc["weather = rain or snow", "weight"]) == -594
 answers = {}
 for unit, temp in {"°C": X["temp"], "°F": 1.8 * X["temp"] + 32}.items():
     data = X.assign(temp=temp)
-    fit = il.linear_summary(make_pipeline(encoder(), LinearRegression()).fit(data, y), data, y)
+    refit = make_pipeline(encoder(), LinearRegression()).fit(data, y)
+    fit = il.linear_summary(refit, data, y)
     answers[unit] = fit.table.loc["temp", ["weight", "statistic"]].to_dict()
     answers[unit]["effect"] = fit.explain(data.iloc[5]).table.loc["temp", "effect"]
 pd.DataFrame(answers).round(1)
@@ -301,13 +328,14 @@ assert round(fahrenheit["effect"]) == 2146
 # %% tags=["solution"]
 curved = smf.ols(formula + " + I(temp**2)", X.assign(rentals=y)).fit()
 terms = il.linear_summary(curved, X).table["weight"]
-print(f"Predicted rentals peak at {-terms['temp'] / (2 * terms['I(temp ** 2)']):.0f} °C")
+peak = -terms["temp"] / (2 * terms["I(temp ** 2)"])
+print(f"Predicted rentals peak at {peak:.0f} °C")
 
 # %% [markdown] tags=["solution"]
 # Yes: the prediction falls again above 24 °C. The 111 rentals a degree were an average over a curve.
 
 # %% tags=["check"]
-assert round(-terms["temp"] / (2 * terms["I(temp ** 2)"])) == 24 and terms["I(temp ** 2)"] < 0
+assert round(peak) == 24 and terms["I(temp ** 2)"] < 0
 
 # %% [markdown]
 # ## Further reading

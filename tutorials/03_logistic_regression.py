@@ -14,8 +14,9 @@
 # pounds. Sex and class are categories, with women and first class as their
 # [references](02_linear_regression.py#the-reference-level-matters).
 #
-# One setting is unusual: we turn off the penalty. scikit-learn spells that `C=np.inf` up to version
-# 1.9, and `alpha=0` from 1.10. You will see below why it matters.
+# One setting is unusual: we turn off the [penalty](../docs/en/glossary.md#penalty), which would
+# shrink the model's [weights](../docs/en/glossary.md#weight). scikit-learn spells that `C=np.inf`
+# up to version 1.9, and `alpha=0` from 1.10. You will see below why it matters.
 
 # %%
 import matplotlib.pyplot as plt
@@ -39,20 +40,22 @@ no_penalty = {"alpha": 0} if hasattr(LogisticRegression(), "alpha") else {"C": n
 def logistic(categories, **settings):
     one_hot = OneHotEncoder(drop="first")
     columns = make_column_transformer((one_hot, categories), remainder=StandardScaler())
-    return make_pipeline(columns, LogisticRegression(tol=1e-8, max_iter=1000, **settings))
+    classifier = LogisticRegression(tol=1e-8, max_iter=1000, **settings)
+    return make_pipeline(columns, classifier)
 
 
 model = logistic(["Sex", "Pclass"], **no_penalty).fit(X, y)
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
-print(f"Accuracy on held-out passengers: {cross_val_score(model, X, y, cv=folds).mean():.2f}")
+accuracy = cross_val_score(model, X, y, cv=folds).mean()
+print(f"Accuracy on held-out passengers: {accuracy:.2f}")
 
 # %% tags=["check"]
 assert len(X) == 714 and round((y == "died").mean(), 2) == 0.59
-assert round(cross_val_score(model, X, y, cv=folds).mean(), 2) == 0.80
+assert round(accuracy, 2) == 0.80
 
 # %% [markdown]
-# The model is right for 80% of the passengers that it has not seen. Guessing that everyone died
-# would be right for 59%.
+# In [cross-validation](../docs/en/glossary.md#cross-validation), the model is right for 80% of the
+# passengers that it has not seen. Guessing that everyone died would be right for 59%.
 #
 # ## Odds by hand
 #
@@ -73,7 +76,8 @@ counts.assign(probability=counts["survived"] / counts.sum(axis=1), odds=odds).ro
 
 # %% [markdown]
 # Among women, 3.08 survived for each who died; among men, 0.26. A man's odds were 0.084 times a
-# woman's.
+# woman's. The [95% interval](../docs/en/glossary.md#confidence-interval) shows how far chance could
+# have moved that ratio.
 #
 # Why use odds at all? A probability must stay between 0 and 1, and a weighted sum will not. The
 # logarithm of the odds can be any number, so logistic regression makes *that* the sum:
@@ -99,14 +103,17 @@ np.testing.assert_allclose(found, [ratio, low, high], rtol=1e-4)
 assert odds.round(2).tolist() == [3.08, 0.26] and round(ratio, 3) == 0.084
 
 # %% [markdown]
-# The intercept's row is not a ratio. It gives the odds of the reference group, the women. The
-# statistic is called z here, and reads like the t of a linear regression.
+# The row of the [intercept](../docs/en/glossary.md#intercept), $\beta_0$, is not a ratio. It gives
+# the odds of the reference group, the women. The statistic z is a weight divided by its
+# [standard error](../docs/en/glossary.md#standard-error), like the t of a linear regression. A
+# small [p-value](../docs/en/glossary.md#p-value) says that chance alone would rarely give a ratio
+# so far from 1.
 #
 # ## Odds ratios and their intervals
 #
 # Counting stops working when there are several features, since few passengers share an exact age
-# and fare. The model carries on. Although the pipeline scales the numbers, the table gives them per
-# year and per pound.
+# and fare. The model carries on. Although the [pipeline](../docs/en/glossary.md#pipeline) scales
+# the numbers, the table gives them per year and per pound.
 
 # %%
 summary = il.linear_summary(model, X, y)
@@ -119,7 +126,7 @@ summary.plot()
 table = summary.table
 np.testing.assert_allclose(table[ODDS].loc["Sex = male"], [0.073, 0.048, 0.11], rtol=0.02)
 assert table.loc[["Pclass = 2", "Pclass = 3"], "odds_ratio"].round(2).tolist() == [0.27, 0.08]
-assert round(table.loc["Age", "odds_ratio"], 3) == 0.957
+assert round(table.loc["Age", "odds_ratio"], 3) == 0.957 and table.loc["SibSp", "odds_ratio"] < 1
 assert round(table.loc["Age", "odds_ratio"] ** 10, 2) == 0.64
 assert table.loc["Fare", "odds_ratio_low"] < 1 < table.loc["Fare", "odds_ratio_high"]
 assert (table.loc["Fare", ODDS[1:]].astype(float) ** 100).round(1).tolist() == [0.7, 1.9]
@@ -154,9 +161,11 @@ factor = summary.table.loc["Sex = male", "odds_ratio"]
 
 _, ax = plt.subplots(figsize=(5.6, 4), layout="constrained")
 ax.plot([0, 1], [0, 1], ":", color="grey", label="no difference")
-ax.scatter(as_woman, as_man, s=14, color="#0072b2", label=f"odds × {factor:.3f} (the model)")
-ax.plot([0, 1], [0, factor], color="#d55e00", label=f"probability × {factor:.3f} (the misreading)")
-ax.set(xlabel="Probability of survival as a woman", ylabel="Probability of survival as a man")
+times = f"× {factor:.3f}"
+ax.scatter(as_woman, as_man, s=14, color="#0072b2", label=f"odds {times} (the model)")
+ax.plot([0, 1], [0, factor], color="#d55e00", label=f"probability {times} (a mistake)")
+ax.set_xlabel("Probability of survival as a woman")
+ax.set_ylabel("Probability of survival as a man")
 ax.spines[["top", "right"]].set_visible(False)
 ax.legend(frameon=False)
 
@@ -180,6 +189,12 @@ explanation.plot()
 
 # %% tags=["check"]
 assert round(explanation.intercept, 2) == 4.17 and round(explanation.prediction, 2) == -2.32
+assert explanation.table["effect"].nsmallest(4).round(2).to_dict() == {
+    "Sex": -2.62,
+    "Pclass": -2.53,
+    "Age": -0.97,
+    "SibSp": -0.39,
+}
 assert round(explanation.probability, 2) == 0.09
 assert np.isclose(explanation.probability, model.predict_proba(X.head(1))[0, 1])
 
@@ -251,9 +266,9 @@ assert y[X["SibSp"] == 5].tolist() == ["died"] * 5
 assert separated.table.index[separated.table["se"].isna()].tolist() == ["SibSp = 5"]
 
 # %% [markdown]
-# The solver stops at some large negative weight, which says only when it gave up. The table names
-# the term and leaves it blank; the others are still valid. Merge the rare level with its neighbour.
-# If a whole column separates the classes, suspect that it was recorded after the outcome.
+# The fit stops at some large negative weight, which says only when it gave up. The table names the
+# term and leaves it blank; the others are still valid. Merge the rare level with its neighbour. If
+# a whole column separates the classes, suspect that it was recorded after the outcome.
 #
 # ## When to use it
 #
@@ -261,10 +276,11 @@ assert separated.table.index[separated.table["se"].isna()].tolist() == ["SibSp =
 # fast baseline that gives probabilities. With more than two classes, `linear_summary` compares each
 # class with the first.
 #
-# It has the limits of [linear regression](02_linear_regression.py#how-it-misleads): each number acts
-# as a straight line on the log-odds, and features do not interact unless you say so. An odds ratio
-# also depends on which other features are in the model, so do not compare it between models that
-# hold different ones. None of it is proof of a cause.
+# It has the limits of [linear regression](02_linear_regression.py#how-it-misleads): each number
+# acts as a straight line on the log-odds, and features do not
+# [interact](../docs/en/glossary.md#interaction) unless you say so. An odds ratio also depends on
+# which other features are in the model, so do not compare it between models that hold different
+# ones. None of it is proof of a cause.
 #
 # ## Exercises
 #
@@ -290,8 +306,9 @@ assert round(inverse["odds_ratio"], 1) == 13.7
 # %% tags=["solution"]
 import statsmodels.formula.api as smf
 
-fit = smf.logit("survived ~ Sex * C(Pclass) + Age + SibSp + Fare", X.assign(survived=survived))
-crossed = il.linear_summary(fit.fit(disp=False), X).table
+formula = "survived ~ Sex * C(Pclass) + Age + SibSp + Fare"
+fit = smf.logit(formula, X.assign(survived=survived)).fit(disp=False)
+crossed = il.linear_summary(fit, X).table
 crossed.filter(like="Sex", axis=0).filter(like="odds_ratio").round(3)
 
 # %% [markdown] tags=["solution"]

@@ -33,14 +33,15 @@ assert y.value_counts().tolist() == [50, 50, 50] and model.score(X, y) == 1
 assert round(cross_val_score(model, X, y, cv=5).mean(), 2) == 0.95
 
 # %% [markdown]
-# Trees grown like this get 95% of unseen flowers right. On its own training rows this one is
+# In [cross-validation](../docs/en/glossary.md#cross-validation), trees grown like this get 95% of
+# unseen flowers right. On its own [training rows](../docs/en/glossary.md#training-rows) this one is
 # perfect, which proves nothing: it kept splitting until every leaf held one species.
 #
 # ## By hand
 #
-# Take one flower, and start at the root. At each node, compare one measurement with the threshold
-# and go left or right. On the way, watch the share of versicolor among the training flowers that
-# came the same way.
+# Take one flower, and start at the first split, the **root**. At each fork, or **node**, compare
+# one measurement with the threshold and go left or right. On the way, watch the share of versicolor
+# among the training flowers that came the same way.
 
 # %%
 flower, nodes = X.iloc[77], model.tree_
@@ -52,7 +53,8 @@ while nodes.children_left[node] != -1:
     goes_left = flower[name] <= threshold
     child = nodes.children_left[node] if goes_left else nodes.children_right[node]
     by_hand.append(share[child] - share[node])
-    print(f"{name:12} {'<=' if goes_left else '> '} {threshold:.2f}   {by_hand[-1]:+.2f}")
+    sign = "<=" if goes_left else "> "
+    print(f"{name:12} {sign} {threshold:.2f}   {by_hand[-1]:+.2f}")
     node = child
 print(f"from {share[0]:.2f} to {share[node]:.2f}")
 
@@ -128,7 +130,8 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 #
 # A node is **impure** when it mixes species. Each split is chosen to lower the impurity, and a
 # feature's importance is its share of the total fall, with every split weighted by its rows. Many
-# reports stop at this table. Before you do, fit again with another seed.
+# reports stop at this table. Before you do, fit again with another random
+# [seed](../docs/en/glossary.md#seed).
 
 # %%
 twin = DecisionTreeClassifier(random_state=0).fit(X, y)
@@ -152,9 +155,10 @@ assert il.tree_rules(twin, X).table["rule"][0] == "petal width <= 0.8"
 #
 # ## Export to SQL
 #
-# A tree needs no Python to run. For a regression, take the bike sharing data: daily rentals over two
-# years. The pipeline below encodes the categories and scales the numbers, but the rules come back in
-# days and degrees Celsius. Each leaf predicts the mean of its training rows.
+# A tree needs no Python to run. For a regression, take the bike sharing data: daily rentals over
+# two years. The [pipeline](../docs/en/glossary.md#pipeline) below encodes the categories and scales
+# the numbers, but the rules come back in days and degrees Celsius. Each leaf predicts the mean of
+# its training rows.
 
 # %%
 from sklearn.compose import make_column_transformer
@@ -172,14 +176,17 @@ def on_bikes(estimator):
 
 
 small = on_bikes(DecisionTreeRegressor(max_depth=2, random_state=0)).fit(days, rentals)
-print(f"R² on held-out days: {cross_val_score(small, days, rentals, cv=folds).mean():.2f}")
+score = cross_val_score(small, days, rentals, cv=folds).mean()
+print(f"R² on held-out days: {score:.2f}")
 bike_rules = il.tree_rules(small, days)
 bike_rules.table[["rule", "prediction", "support"]].round()
 
 # %% [markdown]
-# Four rules account for 68% of the variance on unseen days. Rentals grew over time, and late in the
-# period warm days had about 2,200 more than cold ones. Temperature counts in only one branch: the
-# tree has found an **interaction** without being told to. Now hand it to a database.
+# Four rules account for 68% of the [variance](../docs/en/glossary.md#variance) on unseen days, a
+# share that is called [R²](../docs/en/glossary.md#r2). Rentals grew over time, and late in the
+# period warm days had about 2,200 more than cold ones. Temperature counts in only one branch, so
+# its effect depends on the date. The tree has found this **interaction** without being told to. Now
+# hand it to a database.
 
 # %%
 import sqlite3
@@ -194,7 +201,7 @@ database.close()
 print("Equal to the model on every day:", (from_sql == small.predict(days)).all())
 
 # %% tags=["check"]
-assert round(cross_val_score(small, days, rentals, cv=folds).mean(), 2) == 0.68
+assert round(score, 2) == 0.68
 assert round(bike_rules.table["prediction"].diff()[3], -2) == 2200
 assert bike_rules.table["rule"].str.contains("temp").tolist() == [False, False, True, True]
 assert (from_sql == small.predict(days)).all()
@@ -239,7 +246,8 @@ assert steps.get_n_leaves() == 8 and np.ptp(steps.predict(grid[grid[:, 0] > 10])
 # ### Instability
 #
 # Each split decides which rows the later splits see, so one close call changes everything below it.
-# Draw the days again with replacement, refit, and print the rule for the quietest leaf.
+# [Resample](../docs/en/glossary.md#resampling) the days, so that some come twice and others not at
+# all. Refit, and print the rule for the quietest leaf.
 
 # %%
 quietest = []
@@ -261,8 +269,8 @@ assert {"days_since_2011 <= 105.5", "days_since_2011 <= 106"} < set(quietest)
 #
 # ### The remedy, and its price
 #
-# A random forest averages many trees, which smooths the steps and steadies the predictions. Nobody
-# can read a hundred trees, but the sum along a path still works.
+# A **random forest** averages many trees, which smooths the steps and steadies the predictions.
+# Nobody can read a hundred trees, but the sum along a path still works.
 # [`tree_contributions`](../docs/en/api.md#tree_contributions) credits each step to the feature that
 # was asked about, and averages over the trees. The starting value is called the **bias**. Here is
 # the sixth day, 6 January 2011, which [the linear model](02_linear_regression.py#the-effect-plot)
@@ -272,7 +280,8 @@ assert {"days_since_2011 <= 105.5", "days_since_2011 <= 106"} < set(quietest)
 from sklearn.ensemble import RandomForestRegressor
 
 forest = on_bikes(RandomForestRegressor(100, random_state=0)).fit(days, rentals)
-print(f"R² on held-out days: {cross_val_score(forest, days, rentals, cv=folds).mean():.2f}")
+score = cross_val_score(forest, days, rentals, cv=folds).mean()
+print(f"R² on held-out days: {score:.2f}")
 contributions = il.tree_contributions(forest, days)
 contributions.plot(row=5)
 
@@ -280,15 +289,16 @@ contributions.plot(row=5)
 np.testing.assert_allclose(contributions.prediction, forest.predict(days), atol=1e-9, rtol=0)
 sixth = pd.Series(contributions.values[5], days.columns)
 assert sixth[["days_since_2011", "temp"]].round(-2).tolist() == [-2900, -300]
-assert round(cross_val_score(forest, days, rentals, cv=folds).mean(), 2) == 0.88
+assert round(score, 2) == 0.88
 assert round(contributions.bias, -2) == 4500
 assert sixth.abs().nlargest(2).index.tolist() == ["days_since_2011", "temp"]
 
 # %% [markdown]
 # The forest predicts much better than the four rules, and gives both stories a part: the sixth day
 # is low mostly because it is early, and also because it is cold. The bars add up to the prediction
-# exactly. How they share it depends on the order of the questions, so they are not SHAP values, and
-# they do not say what would happen if a feature changed. For that, use [ICE](08_ice.py).
+# exactly. How they share it depends on the order of the questions, so they are not
+# [SHAP](../docs/en/glossary.md#shap) values, and they do not say what would happen if a feature
+# changed. For that, use [ICE](08_ice.py).
 #
 # ## When to use a tree
 #
@@ -296,7 +306,8 @@ assert sixth.abs().nlargest(2).index.tolist() == ["days_since_2011", "temp"]
 # database, and when thresholds and interactions matter more than trends. Keep it to three or four
 # levels, with enough rows in each leaf: every level can double the number of rules.
 #
-# When accuracy matters more, use a forest or boosted trees, and explain them with contributions and
+# When accuracy matters more, use a forest or
+# [boosted trees](../docs/en/glossary.md#gradient-boosting), and explain them with contributions and
 # with the methods of the next tutorials. Reading trees costs little: rules come straight from the
 # fitted tree, and contributions take one walk down each tree for each row.
 #

@@ -1,11 +1,11 @@
 # %% [markdown] description="Measure which features a model relies on by shuffling them, and see why the importances built into a random forest cannot be trusted." keywords="feature importance, PFI, random forest, impurity, feature_importances_, out-of-bag, drop-column, noise column, Brier score, confidence interval"
 # # Permutation importance
 #
-# Which features does a model rely on? A random forest comes with an answer, in
-# `feature_importances_`, and that answer will happily rank a column of random numbers above a real
-# feature. There is a better test, and it works for any model: shuffle one column, predict again,
-# and see how much worse the predictions get. By the end you will have both rankings side by side,
-# and know which to believe.
+# Which features does a model rely on? A [random forest](../docs/en/glossary.md#random-forest), the
+# average of many decision trees, comes with an answer, in `feature_importances_`, and that answer
+# will happily rank a column of random numbers above a real feature. There is a better test, and it
+# works for any model: shuffle one column, predict again, and see how much worse the predictions
+# get. By the end you will have both rankings side by side, and know which to believe.
 
 # %% [markdown]
 # ## The data and the model
@@ -48,7 +48,8 @@ guess = DummyClassifier().fit(X_train, y_train)
 
 scores = pd.DataFrame(index=["forest", "ignoring all features"])
 scores["accuracy"] = [m.score(X_test, y_test) for m in (forest, guess)]
-scores["Brier score"] = [brier_score_loss(y_test, m.predict_proba(X_test)) for m in (forest, guess)]
+chances = [m.predict_proba(X_test) for m in (forest, guess)]
+scores["Brier score"] = [brier_score_loss(y_test, each) for each in chances]
 scores.round(3)
 
 # %% tags=["check"]
@@ -58,16 +59,17 @@ assert scores["Brier score"].diff().iloc[1] > 0.04
 assert (y_test == "low").mean() > 2 / 3
 
 # %% [markdown]
-# Look at the held-out score before explaining anything: the importances of a model that predicts
-# nothing mean nothing. More than two thirds of the listings draw low interest, so always saying
-# "low" is nearly as accurate as the forest. The **Brier score** is the mean squared error of the
-# predicted probabilities, so lower is better. It shows that the forest has learned something real.
+# Look at the score on [held-out rows](../docs/en/glossary.md#held-out-rows) before explaining
+# anything: the importances of a model that predicts nothing mean nothing. More than two thirds of
+# the listings draw low interest, so always saying "low" is nearly as accurate as the forest. The
+# **Brier score** is the mean squared error of the predicted probabilities, so lower is better. It
+# shows that the forest has learned something real.
 #
 # ## What the forest says about itself
 #
 # `feature_importances_` is the [impurity importance](04_decision_trees.py#impurity-importance) of
-# the previous tutorial, averaged over the trees: each feature's share of the impurity that the
-# splits removed.
+# the previous tutorial, averaged over the trees: each feature's share of the
+# [impurity](../docs/en/glossary.md#impurity), or mixing of classes, that the splits removed.
 
 # %%
 impurity = il.impurity_importance(forest)
@@ -165,16 +167,18 @@ assert "worse than guessing" in mismatched.describe() and "worse" not in importa
 # ## Choose the score
 #
 # Importance is always importance for some score. The default is the Brier score for a classifier
-# with probabilities, and $R^2$ for a regressor. Why not accuracy? It notices a shuffle only when
-# the predicted class changes, and a rare class is hardly ever predicted. To see that, ask only
-# whether a listing draws high interest, as fewer than one in ten do.
+# with probabilities, and [R²](../docs/en/glossary.md#r2) for a regressor. Why not **accuracy**, the
+# share of correct answers? It notices a shuffle only when the predicted class changes, and a rare
+# class is hardly ever predicted. To see that, ask only whether a listing draws high interest, as
+# fewer than one in ten do.
 
 # %% alt="Importance for high interest, by the Brier score and by accuracy. By the Brier score, all five real features stand clear of zero. By accuracy, bedrooms, bathrooms and both coordinates look like the noise."
 rare = RandomForestClassifier(80, min_samples_leaf=20, random_state=0)
 rare.fit(X_train, y_train == "high")
 
-by_brier = il.permutation_importance(rare, X_test, y_test == "high")
-by_accuracy = il.permutation_importance(rare, X_test, y_test == "high", scoring="accuracy")
+is_high = y_test == "high"
+by_brier = il.permutation_importance(rare, X_test, is_high)
+by_accuracy = il.permutation_importance(rare, X_test, is_high, scoring="accuracy")
 by_brier.compare(by_accuracy, labels=["Brier score", "Accuracy"]).plot()
 # %% tags=["check"]
 assert (y_test == "high").mean() < 0.1 and rare.predict(X_test).mean() < 0.02
@@ -188,13 +192,14 @@ assert (blind["ci_low"] <= 0).all() and (blind["ci_high"] >= 0).all()
 # answer is "no" both times.
 #
 # If you choose your models by another score, pass its scikit-learn name, such as `"neg_log_loss"`
-# or `"roc_auc"`. Some scores, such as recall, have no interval. The plot then draws the spread
-# between shuffles, and says so.
+# for the [log loss](../docs/en/glossary.md#log-loss) or `"roc_auc"` for the
+# [AUC](../docs/en/glossary.md#auc). Some scores, such as [recall](../docs/en/glossary.md#recall),
+# have no interval. The plot then draws the spread between shuffles, and says so.
 #
 # ## Without a test set: out of bag
 #
 # Each tree of a random forest is fitted on a random draw of the rows, which misses about a third of
-# them. For that tree those rows are "out of bag", and as good as new. `oob_importance` predicts
+# them. For that tree those rows are **out of bag**, and as good as new. `oob_importance` predicts
 # each training row from only the trees that missed it, so no data need be set aside.
 
 # %% alt="Held-out and out-of-bag importances as pairs of bars. Both rank price first, bedrooms second and the noise near zero."
@@ -214,8 +219,9 @@ assert (out_of_bag.table["mean"] - means).abs().max() < 0.025
 #
 # Shuffling asks what this fitted model relies on. To decide whether a column is worth collecting,
 # ask something else: how good would a model be that never had it? `drop_column_importance` refits
-# the model without each column, in cross-validation. It shuffles the rows into folds; if several
-# rows belong to one customer or one building, `groups=` keeps them in the same fold.
+# the model without each column, in [cross-validation](../docs/en/glossary.md#cross-validation): it
+# shuffles the rows into parts, called folds, and scores each with a model fitted on the others. If
+# several rows belong to one customer or one building, `groups=` keeps them in the same fold.
 
 # %% alt="Permutation and drop-column importance side by side. Price and bedrooms lead in both, but the drop-column values are much smaller."
 smaller = RandomForestClassifier(20, min_samples_leaf=40, random_state=0)
@@ -259,11 +265,12 @@ assert (
 # ## How it misleads: the training rows
 #
 # Shuffling is no cure if you score the rows that the model was fitted on. A flexible model
-# memorises those rows, and a shuffle spoils the memory whether or not the column is of any use. Here
-# is LightGBM on the passengers of the Titanic, again with a column of noise. The data are small, so
-# we fit five models and let each passenger be predicted by the one that never saw them. A plain
-# function can stand in for a model: ours reads a `fold` column to pick the right one, and
-# `features=` keeps that column from being shuffled.
+# memorises those rows, and a shuffle spoils the memory whether or not the column is of any use.
+# Here is LightGBM, a [gradient boosting](../docs/en/glossary.md#gradient-boosting) model, on the
+# passengers of the Titanic, again with a column of noise. The data are small, so we fit five models
+# and let each passenger be predicted by the one that never saw them. A plain function can stand in
+# for a model: ours reads a `fold` column to pick the right one, and `features=` keeps that column
+# from being shuffled.
 
 # %% alt="Importance on Titanic. On training rows, noise, age and fare all look important. Held out, the noise falls to about zero, and class draws level with age, behind sex."
 from lightgbm import LGBMClassifier
@@ -273,9 +280,11 @@ people = people.assign(noise=np.random.default_rng(0).normal(size=len(people)))
 names = list(people.columns)
 
 fold, models = np.empty(len(people), dtype=int), []
-for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(people, survived):
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+for train, test in folds.split(people, survived):
     fold[test] = len(models)
-    models.append(LGBMClassifier(verbose=-1).fit(people.iloc[train], survived.iloc[train]))
+    model = LGBMClassifier(verbose=-1).fit(people.iloc[train], survived.iloc[train])
+    models.append(model)
 
 
 def predict_unseen(table):
@@ -288,7 +297,8 @@ training = il.permutation_importance(on_all_rows, people, survived)
 held_out = il.permutation_importance(
     predict_unseen, people.assign(fold=fold), survived, features=names
 )
-print(f"Brier score: {-training.baseline:.2f} on training rows, {-held_out.baseline:.2f} held out")
+print(f"Brier score on training rows: {-training.baseline:.2f}")
+print(f"Brier score on held-out rows: {-held_out.baseline:.2f}")
 training.compare(held_out, labels=["Training rows", "Held out"]).plot()
 # %% tags=["check"]
 seen, unseen = training.table["mean"], held_out.table["mean"]
@@ -297,6 +307,7 @@ assert training.score == held_out.score == "Brier score"
 assert seen["noise"] > seen["Pclass"] and training.table["ci_low"]["noise"] > 0.05
 assert held_out.table["ci_low"]["noise"] < 0 < held_out.table["ci_high"]["noise"] < 0.015
 assert seen["Pclass"] < seen[["Age", "Fare"]].min() and unseen.index[0] == "Sex"
+assert set(unseen.index[1:3]) == {"Pclass", "Age"}
 assert abs(unseen["Pclass"] - unseen["Age"]) < 0.015 and unseen["Pclass"] > 2 * unseen["Fare"]
 assert unseen["Age"] < 0.5 * seen["Age"] and unseen["Fare"] < 0.5 * seen["Fare"]
 
@@ -305,7 +316,7 @@ assert unseen["Age"] < 0.5 * seen["Age"] and unseen["Fare"] < 0.5 * seen["Fare"]
 # zero, for an interval cannot know that the model has seen these rows. Held out, the noise is worth
 # next to nothing, age and fare lose more than half, and class shares second place with age. The
 # remedy is simply to use held-out rows. The gap between the two bars is useful in itself: it shows
-# which columns the model overfits.
+# which columns the model [overfits](../docs/en/glossary.md#overfitting).
 #
 # ## When to use it
 #
@@ -344,7 +355,8 @@ assert (
 
 # %% [markdown]
 # **Exercise 2.** Suppose that you only care whether the first forest ranks the listings with high
-# interest above the rest. Write a scorer for that, and rank the features by it.
+# interest above the rest. The AUC measures just that: 1 for a perfect order, and 0.5 for a random
+# one. Write a scoring function for it, and rank the features by it.
 
 # %% tags=["solution"]
 from sklearn.metrics import roc_auc_score

@@ -1,10 +1,11 @@
 # %% [markdown] description="Correlated features hide each other's importance. Find them with a heat map and with feature dependence, and measure them as groups." keywords="correlation, multicollinearity, collinear, Spearman, heat map, feature groups, grouped permutation importance, feature dependence, redundant features"
 # # Correlated features
 #
-# A feature can be essential and still score an importance of zero. All it takes is another column
-# that carries the same information: shuffle one, and the model leans on the other. Which of your
-# columns stand in for each other, and how much do they matter together? This tutorial finds such
-# columns with the heat map below, and then shuffles them as one.
+# A feature can be essential and still score an
+# [importance](../docs/en/glossary.md#permutation-importance-pfi) of zero. All it takes is another
+# column that carries the same information: shuffle one, and the model leans on the other. Which of
+# your columns stand in for each other, and how much do they matter together? This tutorial finds
+# such columns with the heat map below, and then shuffles them as one.
 
 # %% [markdown]
 # ## The data and the model
@@ -17,8 +18,10 @@
 # - `beds_per_price`: bedrooms divided by price.
 # - `price_to_median_beds`: the price over the median price of flats with as many bedrooms.
 #
-# The medians come from the training rows alone, so that nothing leaks from the test. We fit one
-# forest on the original columns, and one on all of them.
+# The medians come from the training rows alone, so that nothing leaks from the
+# [held-out rows](../docs/en/glossary.md#held-out-rows). We fit one
+# [random forest](../docs/en/glossary.md#random-forest) on the original columns, and one on all of
+# them.
 
 # %%
 import matplotlib.pyplot as plt
@@ -47,16 +50,18 @@ def derive(raw):
 
 
 X_train, X_test = derive(raw_train), derive(raw_test)
-plain = RandomForestClassifier(80, min_samples_leaf=30, random_state=0).fit(raw_train, y_train)
-forest = RandomForestClassifier(80, min_samples_leaf=30, random_state=0).fit(X_train, y_train)
+settings = {"n_estimators": 80, "min_samples_leaf": 30, "random_state": 0}
+plain = RandomForestClassifier(**settings).fit(raw_train, y_train)
+forest = RandomForestClassifier(**settings).fit(X_train, y_train)
 
 before = il.permutation_importance(plain, raw_test, y_test)
 after = il.permutation_importance(forest, X_test, y_test)
-print(f"Held-out Brier score: {-before.baseline:.3f} before, {-after.baseline:.3f} after")
+print(f"Brier score: {-before.baseline:.3f} before, {-after.baseline:.3f} after")
 
 # %% [markdown]
-# The two forests predict about equally well. That is no surprise, since the new columns hold
-# nothing that the old ones did not. Yet their importances tell very different stories.
+# The [Brier score](../docs/en/glossary.md#brier-score) is the squared error of the predicted
+# probabilities, and by it the two forests do about equally well. That is no surprise, since the new
+# columns hold nothing that the old ones did not. Yet their importances tell very different stories.
 
 # %% alt="Importances with and without the derived columns. Price and bedrooms lead without them. With them, price shrinks to a fraction and bedrooms almost to zero."
 before.compare(after, labels=["Original columns", "With derived columns"]).plot()
@@ -131,14 +136,15 @@ twins = ["twin 1", "twin 2", "twin 3"]
 for twin in twins:
     toy[twin] = toy["strong"] + random.normal(scale=0.05, size=len(toy))
 
-model = RandomForestRegressor(50, max_features=2, random_state=0).fit(toy[:2_000], target[:2_000])
+model = RandomForestRegressor(50, max_features=2, random_state=0)
+model.fit(toy[:2_000], target[:2_000])
 unseen = toy[2_000:], target[2_000:]
 alone = il.permutation_importance(model, *unseen)
-grouped = il.permutation_importance(
-    model, *unseen, features={"strong and its twins": ["strong", *twins], "weak": "weak"}
-)
+families = {"strong and its twins": ["strong", *twins], "weak": "weak"}
+grouped = il.permutation_importance(model, *unseen, features=families)
 
-_, (left, right) = plt.subplots(1, 2, figsize=(7.4, 2.6), sharex=True, layout="constrained")
+fig = plt.figure(figsize=(7.4, 2.6), layout="constrained")
+left, right = fig.subplots(1, 2, sharex=True)
 alone.plot(left).set_title("One at a time", loc="left")
 grouped.plot(right).set_title("As a group", loc="left")
 # %% tags=["check"]
@@ -169,24 +175,17 @@ apart["latitude"] = X_test["latitude"].to_numpy()[second]
 
 city = [(-74.04, -73.86), (40.64, 40.87)]
 _, axes = plt.subplots(1, 2, figsize=(6.4, 3.9), sharey=True, layout="constrained")
-for ax, table, title in zip(axes, (together, apart), ("One shuffle", "Two shuffles"), strict=True):
-    ax.hist2d(
-        table["longitude"],
-        table["latitude"],
-        bins=30,
-        range=city,
-        cmin=1,
-        cmap="Blues",
-        norm="log",
-        vmin=0.3,
-        vmax=100,
-    )
+maps = {"One shuffle": together, "Two shuffles": apart}
+look = {"cmin": 1, "cmap": "Blues", "norm": "log", "vmin": 0.3, "vmax": 100}
+for ax, (title, table) in zip(axes, maps.items(), strict=True):
+    ax.hist2d(table["longitude"], table["latitude"], bins=30, range=city, **look)
     ax.set(title=title, xlabel="longitude", xticks=[-74.0, -73.9])
 axes[0].set_ylabel("latitude")
 
 location = il.permutation_importance(forest, X_test, y_test, features=[place])
 rise = brier_score_loss(y_test, forest.predict_proba(together)) + location.baseline
-print(f"Brier score up: {rise:.3f} by hand, {location.table['mean'].item():.3f} by the library")
+by_library = location.table["mean"].item()
+print(f"Brier score up: {rise:.3f} by hand, {by_library:.3f} by the library")
 
 # %% tags=["check"]
 real, kept, smeared = (
@@ -217,6 +216,7 @@ assert ["price", "price_to_median_beds"] in groups and [
     "beds_per_price",
 ] in groups
 assert clustered.table.index[0] == "price + price_to_median_beds"
+assert clustered.table["mean"].iloc[0] > 2 * clustered.table["mean"].iloc[1]
 assert clustered.table["mean"]["bedrooms + beds_baths + beds_per_price"] < 0.6 * was["bedrooms"]
 
 # %% [markdown]
@@ -230,8 +230,10 @@ assert clustered.table["mean"]["bedrooms + beds_baths + beds_per_price"] < 0.6 *
 # the median price for that many bedrooms, which gives the bedrooms away.
 #
 # A more searching question is how well each column can be predicted from all the others.
-# `feature_dependence` fits a small forest for each column and reports its out-of-bag $R^2$. It then
-# shuffles the other columns, to see which of them the prediction rests on.
+# `feature_dependence` fits a small forest for each column, and reports its
+# [R²](../docs/en/glossary.md#r2) on the [out-of-bag](../docs/en/glossary.md#out-of-bag) rows, those
+# that a tree did not see. It then shuffles the other columns, to see which of them the prediction
+# rests on.
 
 # %% alt="A heat map of feature dependence. Price, the rooms and the three derived columns are predicted almost perfectly from the others. Latitude and longitude are not, and rest mostly on each other."
 dependence = il.feature_dependence(X_train[:4_000])
@@ -259,9 +261,10 @@ assert dependence.matrix.loc["longitude"].idxmax() == "latitude"
 # groups may overlap. A mapping gives them readable labels.
 
 # %% alt="Importance of four named groups. Everything made from price is first, everything made from bedrooms second, location third and bathrooms last."
+from_both = ["beds_per_price", "price_to_median_beds"]
 by_meaning = {
-    "all from price": ["price", "beds_per_price", "price_to_median_beds"],
-    "all from bedrooms": ["bedrooms", "beds_baths", "beds_per_price", "price_to_median_beds"],
+    "all from price": ["price", *from_both],
+    "all from bedrooms": ["bedrooms", "beds_baths", *from_both],
     "all from bathrooms": ["bathrooms", "beds_baths"],
     "location": ["latitude", "longitude"],
 }
@@ -301,11 +304,13 @@ assert named.table["mean"]["all from bedrooms"] > 0.8 * was["bedrooms"]
 #
 # ## Exercises
 #
-# **Exercise 1.** Does drop-column importance escape the problem? Try it on the made-up data, for
-# `strong` alone and for its group.
+# **Exercise 1.** Does
+# [drop-column importance](05_permutation_importance.py#refit-without-it-drop-column), which refits
+# without the column, escape the problem? Try it on the made-up data, for `strong` alone and for its
+# group.
 
 # %% tags=["solution"]
-small = RandomForestRegressor(20, min_samples_leaf=3, max_features="sqrt", random_state=0)
+small = RandomForestRegressor(20, min_samples_leaf=3, max_features=0.5, random_state=0)
 refits = il.drop_column_importance(
     small, toy, target, features=["strong", "weak", ["strong", *twins]], cv=3
 )
@@ -331,8 +336,8 @@ def from_raw(raw):
 upstream = il.permutation_importance(from_raw, raw_test, y_test, n_repeats=5)
 before.compare(upstream, labels=["Original columns", "Derived after shuffling"]).plot()
 # %% [markdown] tags=["solution"]
-# Price and bedrooms lead again, and no groups were needed. If you derive columns inside a pipeline
-# and explain the whole pipeline, you get this for free.
+# Price and bedrooms lead again, and no groups were needed. If you derive columns inside a
+# [pipeline](../docs/en/glossary.md#pipeline) and explain the whole pipeline, you get this for free.
 
 # %% tags=["check"]
 assert list(upstream.table.index[:2]) == ["price", "bedrooms"]

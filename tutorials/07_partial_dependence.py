@@ -1,18 +1,23 @@
 # %% [markdown] description="Partial dependence shows which way a feature moves a model's predictions, and where. Compute it by hand, then for every feature of a LightGBM model of the Titanic." keywords="PDP, partial dependence plot, feature effect, plot_partial_dependence, PartialDependenceDisplay, LightGBM, Titanic"
 # # Partial dependence
 #
-# An importance score says that a model leans on age. It does not say whether older is better or
-# worse, or at what age things change. A **partial dependence plot** (PDP) does: it shows how the
-# average prediction moves as one feature goes from low to high. It needs only the model's
-# predictions, so it works on any model.
+# An [importance](../docs/en/glossary.md#feature-importance) score says that a model leans on age.
+# It does not say whether older is better or worse, or at what age things change. A **partial
+# dependence plot** (PDP) does: it shows how the average prediction moves as one feature goes from
+# low to high. It needs only the model's predictions, so it works on any model.
 
 # %% [markdown]
 # ## The data and the model
 #
 # Each row is one of 891 passengers of the Titanic, and the target is whether they survived.
 # `Pclass` is the ticket class, `SibSp` counts siblings and spouses aboard, and `Parch` parents and
-# children. LightGBM takes categories and missing ages as they are, so there is nothing to prepare.
-# The table is small, and so we keep the trees small too.
+# children.
+#
+# Our model is LightGBM, which adds up many trees by
+# [gradient boosting](../docs/en/glossary.md#gradient-boosting). It takes categories and missing
+# ages as they are, so there is nothing to prepare. The table is small, so we keep the trees small,
+# and the [learning rate](../docs/en/glossary.md#learning-rate) too: each tree makes only a slight
+# correction.
 
 # %%
 import matplotlib.pyplot as plt
@@ -39,8 +44,9 @@ assert round(model.score(X_test, y_test), 2) == 0.81
 assert round((y_test == "died").mean(), 2) == 0.61
 
 # %% [markdown]
-# The model is right for 81% of the passengers that it has not seen, against 61% for a blind guess.
-# Always check this first: a model that has learnt nothing still draws a confident curve.
+# The model is right for 81% of the [held-out](../docs/en/glossary.md#held-out-rows) passengers,
+# whom it has not seen, against 61% for a blind guess. Always check this first: a model that has
+# learnt nothing still draws a confident curve.
 #
 # ## By hand
 #
@@ -56,7 +62,8 @@ for age in ages:
     overwritten = four.assign(Age=float(age))
     answers[f"if {age}"] = model.predict_proba(overwritten)[:, 1]
 
-answers = pd.DataFrame(answers, index=[f"{p.Sex}, class {p.Pclass}" for p in four.itertuples()])
+labels = [f"{p.Sex}, class {p.Pclass}" for p in four.itertuples()]
+answers = pd.DataFrame(answers, index=labels)
 answers.loc["mean"] = answers.mean()
 answers.round(2)
 
@@ -88,8 +95,9 @@ np.testing.assert_allclose(small.values, answers.loc["mean"], atol=1e-9)
 
 # %% [markdown]
 # Now use everyone, and let the library choose the grid: 50 points from the 5th to the 95th
-# percentile, which keeps a few extreme values from taking over the plot. Partial dependence never
-# looks at the true outcomes, so training rows and held-out rows serve equally well.
+# [percentile](../docs/en/glossary.md#percentile), which keeps a few extreme values from taking over
+# the plot. Partial dependence never looks at the true outcomes, so training rows and held-out rows
+# serve equally well.
 
 # %% tags=["preview"] alt="Mean predicted probability of survival against age. It is about 0.8 up to age 8, falls to under 0.4 by age 14, stays level until the mid-thirties and then drops to about 0.3. A separate point shows a missing age."
 by_age = il.partial_dependence(model, X, "Age")
@@ -131,12 +139,14 @@ assert X["Age"].isna().sum() == 177 and abs(by_age.values[-1] - at[5]) < 0.03
 # that looks flat really is flat. A feature with only a few values gets a dot at each, rare outliers
 # aside. For a tree model such as ours, steps join the dots.
 
-# %% alt="Seven panels on one scale. Sex, Age and Pclass move the prediction most. SibSp steps down between 2 and 3, Fare has a narrow peak just above 50, and Parch and Embarked are nearly flat."
+# %% alt="Seven panels on one scale. Age moves the prediction most, then Sex, then Fare, with a narrow peak just above 50, and then Pclass. SibSp takes a small step down between 2 and 3. Parch and Embarked are nearly flat."
 effects = il.main_effects(model, X)
 effects.plot()
 
 # %% tags=["check"]
 assert np.ptp(answers.iloc[0]) > 0.6 and np.ptp(answers.iloc[1]) < 0.05
+ranges = pd.Series({name: np.ptp(effects[name].values) for name in X.columns})
+assert ranges.nlargest(5).index.tolist() == ["Age", "Sex", "Fare", "Pclass", "SibSp"]
 assert effects["Sex"].values.round(2).tolist() == [0.68, 0.21]
 assert np.diff(effects["Pclass"].values)[1] < 4 * np.diff(effects["Pclass"].values)[0] < 0
 assert np.diff(effects["SibSp"].values).argmin() == 2 and np.ptp(effects["SibSp"].values[3:]) == 0
@@ -151,7 +161,9 @@ assert effects["Parch"].grid["Parch"].tolist() == [0, 1, 2, 3, 4, 5] and X["Parc
 # change nothing. Only 46 passengers lie beyond that step, as the low grey bars warn. `Parch` and
 # `Embarked` barely matter. We will come back to the odd peak in `Fare`.
 #
-# Compare all that with what [permutation importance](05_permutation_importance.py) reports.
+# Compare all that with what [permutation importance](05_permutation_importance.py) reports: how
+# much the [log loss](../docs/en/glossary.md#log-loss), an error of the probabilities, grows when a
+# column is shuffled.
 
 # %% alt="Bars of permutation importance. Sex is first, Pclass and Age follow with similar lengths, and the other four features are small."
 importance = il.permutation_importance(model, X_test, y_test, scoring="neg_log_loss")
@@ -159,13 +171,15 @@ importance.plot()
 
 # %% tags=["check"]
 assert set(importance.table.index[1:3]) == {"Pclass", "Age"} and importance.table.index[0] == "Sex"
+assert importance.table["mean"].iloc[3] < importance.table["mean"].iloc[2] / 3
 assert abs(importance.table["mean"]["Age"] / importance.table["mean"]["Pclass"] - 1) < 0.2
 
 # %% [markdown]
 # `Pclass` and `Age` get nearly the same score, for quite different behaviour. Class makes a
-# moderate difference to many passengers; age makes a huge one to the few who are children. One
-# number cannot tell these apart, or give a direction. Use importance to choose which features to
-# look at, and partial dependence to see what they do.
+# moderate difference to many passengers; age makes a huge one to the few who are children. `Fare`
+# moves its curve further than class does, yet scores less, for few passengers paid the fares at its
+# peak. One number cannot tell these apart, or give a direction. Use importance to choose which
+# features to look at, and partial dependence to see what they do.
 #
 # ## The same in scikit-learn
 #
@@ -175,8 +189,8 @@ assert abs(importance.table["mean"]["Age"] / importance.table["mean"]["Pclass"] 
 # %% alt="scikit-learn's plot of partial dependence on SibSp, which falls most between 2 and 3 and is flat afterwards."
 from sklearn.inspection import PartialDependenceDisplay
 
-floats = X.astype({"SibSp": float})
-shown = PartialDependenceDisplay.from_estimator(model, floats, ["SibSp"], method="brute")
+data = X.astype({"SibSp": float})
+shown = PartialDependenceDisplay.from_estimator(model, data, ["SibSp"], method="brute")
 np.allclose(shown.pd_results[0]["average"][0], effects["SibSp"].values)
 
 # %% tags=["check"]
@@ -188,7 +202,8 @@ np.testing.assert_allclose(shown.pd_results[0]["average"][0], effects["SibSp"].v
 #
 # Two details matter. Recent versions refuse integer columns, hence the conversion to floats. And
 # `method="brute"` asks for the definition above. Without it, some of scikit-learn's own tree models
-# take a shortcut that ignores the rows you pass, and reports log-odds for boosted classifiers.
+# take a shortcut that ignores the rows you pass, and for boosted classifiers reports
+# [log-odds](../docs/en/glossary.md#log-odds) instead of probabilities.
 #
 # ## How it misleads
 #
@@ -197,8 +212,9 @@ np.testing.assert_allclose(shown.pd_results[0]["average"][0], effects["SibSp"].v
 # plays no part at all: survival depends on sex and class, and otherwise on luck. The true curve for
 # `Fare` is then perfectly flat.
 #
-# We fit the same model to these outcomes. Then we apply the remedy: refit it on 20 resamples of the
-# rows, drawn with replacement, and plot every curve.
+# We fit the same model to these outcomes. Then we apply the remedy: refit it on 20
+# [resamples](../docs/en/glossary.md#resampling), random draws of the rows in which a row may come
+# twice, and plot every curve.
 
 # %% alt="Two panels of partial dependence on Fare for invented outcomes. On the left, one model's curve has clear bumps around the flat truth. On the right, twenty refitted curves scatter widely on both sides of the truth."
 from sklearn.base import clone
@@ -207,7 +223,8 @@ rng = np.random.default_rng(1)
 chance = 0.15 + 0.5 * (X["Sex"] == "female") + 0.2 * (X["Pclass"] < 3)
 invented = (rng.random(len(X)) < chance).map({False: "died", True: "survived"})
 
-fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
+fig = plt.figure(figsize=(9, 3.6), layout="constrained")
+left, right = fig.subplots(1, 2, sharey=True)
 one_fit = il.partial_dependence(clone(model).fit(X, invented), X, "Fare")
 one_fit.plot(left)
 
@@ -257,7 +274,7 @@ assert ((spread.min(axis=0) < chance.mean()) & (chance.mean() < spread.max(axis=
 # **Exercise 1.** The default grid for age runs from 4 to 56. Extend it to the whole range, from 0
 # to 80. Would you report what you see at the old end?
 
-# %% tags=["solution"] alt="Partial dependence on age from 0 to 80. The curve is low and flat beyond the mid-fifties, where the strip of rows has almost run out."
+# %% tags=["solution"] alt="Partial dependence on age from 0 to 80. The curve is low and flat from the early fifties, while the strip of rows dwindles to almost nothing."
 il.partial_dependence(model, X, "Age", grid={"Age": range(81)}).plot()
 
 # %% [markdown] tags=["solution"]
@@ -265,13 +282,14 @@ il.partial_dependence(model, X, "Age", grid={"Age": range(81)}).plot()
 # simply carry their last value onwards, which looks like a finding and is not one.
 
 # %% tags=["check"]
+assert np.ptp(il.partial_dependence(model, X, "Age", grid={"Age": range(53, 81)}).values) < 0.005
 assert by_age.grid["Age"][[0, -2]].tolist() == [4, 56] and (X["Age"] > 65).sum() == 8
 
 # %% [markdown]
 # **Exercise 2.** Does being a child matter equally for both sexes? Draw the partial dependence on
 # age for each, in one plot.
 
-# %% tags=["solution"] alt="Two curves against age. Both start near 0.8. The curve for females stays high until the thirties and then falls to about 0.5, while the curve for males falls to about 0.2 by age 14."
+# %% tags=["solution"] alt="Two curves against age. Both start near 0.8. The curve for females stays high until the thirties and then falls to about 0.5, while the curve for males falls to about 0.2 by age 15."
 by_both = il.partial_dependence(model, X, ["Age", "Sex"])
 by_both.plot()
 
@@ -281,6 +299,7 @@ by_both.plot()
 
 # %% tags=["check"]
 assert round(by_both.values[18, 0], 1) == 0.5
+assert round(by_both.grid["Age"][5]) == 15 and round(by_both.values[5, 1], 1) == 0.2
 girls, boys = by_both.values[0] - by_both.values[12]
 assert np.ptp(by_both.values[0]) < 0.1 and boys > 2.5 * girls > 0
 

@@ -9,8 +9,11 @@
 # %% [markdown]
 # ## The data and the model
 #
-# We keep the Titanic passengers and the LightGBM model of the previous tutorial. There, predicted
-# survival fell sharply between childhood and the teens. Now we ask for whom.
+# We keep the Titanic passengers and the model of the previous tutorial: LightGBM, which adds up
+# small trees by [gradient boosting](../docs/en/glossary.md#gradient-boosting), at a low
+# [learning rate](../docs/en/glossary.md#learning-rate). We score it on
+# [held-out rows](../docs/en/glossary.md#held-out-rows). In that tutorial, predicted survival fell
+# sharply, on average, between childhood and the teens. Now we ask for whom.
 
 # %%
 import matplotlib.pyplot as plt
@@ -43,15 +46,16 @@ three = X.iloc[:3]
 by_hand = {}
 for i, passenger in enumerate(three.itertuples()):
     copies = three.iloc[[i] * len(ages)].assign(Age=ages)
-    by_hand[f"{passenger.Sex}, class {passenger.Pclass}"] = model.predict_proba(copies)[:, 1]
+    label = f"{passenger.Sex}, class {passenger.Pclass}"
+    by_hand[label] = model.predict_proba(copies)[:, 1]
 
 by_hand = pd.DataFrame(by_hand, index=ages)
-by_hand.plot(
-    xlabel="Age", ylabel="probability of survival", color=["#0072b2", "#d55e00", "#009e73"]
-)
+colours = ["#0072b2", "#d55e00", "#009e73"]
+by_hand.plot(xlabel="Age", ylabel="probability of survival", color=colours)
 
 # %% tags=["check"]
 assert by_hand["female, class 1"].min() > 0.85
+assert (by_hand.rank(axis=1)["female, class 3"] == 2).mean() > 0.8
 assert by_hand["male, class 3"][5] > 0.75 and by_hand["male, class 3"][15] < 0.15
 
 # %% [markdown]
@@ -67,8 +71,9 @@ assert by_hand["male, class 3"][5] > 0.75 and by_hand["male, class 3"][15] < 0.1
 #
 # ## The library call
 #
-# `il.ice` returns a row of numbers for each row of the table, equal to ours. Here `grid=` gives it
-# our ages. For a single passenger you must pass it, since one row has no range to make a grid from.
+# `il.ice` returns a row of numbers for each row of the table, equal to ours. The values to try are
+# called the **grid**, and here `grid=` gives it our ages. For a single passenger you must pass it,
+# since one row has no range to make a grid from.
 
 # %%
 same = il.ice(model, three, "Age", grid={"Age": ages})
@@ -78,9 +83,10 @@ np.allclose(same.values, by_hand.T)
 np.testing.assert_allclose(same.values, by_hand.T, atol=1e-9)
 
 # %% [markdown]
-# Now for all 891 passengers. So many lines would merge into a blot, so the plot draws a seeded
-# sample of 200. The numbers in `curves.values` stay whole, and the black line is the mean of all of
-# them: exactly the PDP. The dashes on the right are the same passengers with their age missing.
+# Now for all 891 passengers. So many lines would merge into a blot, so the plot draws a random
+# sample of 200, the same each time. The numbers in `curves.values` stay whole, and the black line
+# is the mean of all of them: exactly the PDP. The dashes on the right are the same passengers with
+# their age missing.
 
 # %% alt="Two hundred thin curves of predicted survival against age, with their mean in black. One bundle stays near 1. A larger bundle falls to about 0.1 between ages 8 and 14. The mean runs through the sparse space between them."
 curves = il.ice(model, X, "Age")
@@ -127,6 +133,9 @@ table = change.groupby([X["Sex"], X["Pclass"]], observed=True).mean().unstack()
 assert abs(table.loc["female", 1]) < 0.02
 assert table.loc["male", [2, 3]].round(1).tolist() == [-0.7, -0.7]
 assert round(change.mean(), 1) == -0.4
+males = (X["Sex"] == "male").to_numpy()
+assert change[males].between(-0.8, -0.6).mean() > 0.5
+assert (change[~males].abs() < 0.1).mean() > 0.4 and change[~males].min() > change[males].median()
 
 # %% [markdown]
 # > **You may say:** "Between the ages of 5 and 25, the model's prediction falls by about 0.7 on
@@ -168,7 +177,8 @@ assert 8 < slopes.grid["Age"][slopes.mean.argmin()] < 14
 
 # %%
 rng = np.random.default_rng(0)
-trial = pd.DataFrame({"dose": rng.uniform(0, 10, 2000), "age": rng.uniform(20, 80, 2000)})
+trial = pd.DataFrame({"dose": rng.uniform(0, 10, 2000)})
+trial["age"] = rng.uniform(20, 80, 2000)
 trial["carrier"] = np.arange(2000) % 2 == 0
 per_unit = np.where(trial["carrier"], -2, 2)
 recovery = 70 + per_unit * trial["dose"] - 0.2 * trial["age"] + rng.normal(0, 1, 2000)
@@ -180,7 +190,8 @@ print(f"R² on held-out rows: {trial_model.score(patients, recovery[1500:]):.2f}
 # %% tags=["preview"] alt="Two panels on one scale. On the left, the partial dependence on dose is a flat line. On the right, the ICE curves split into two bundles: one rises with dose and the other, the carriers, falls. Their mean is the same flat line."
 doses = il.ice(trial_model, patients, "dose")
 
-fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), sharey=True, layout="constrained")
+fig = plt.figure(figsize=(9, 3.8), layout="constrained")
+left, right = fig.subplots(1, 2, sharey=True)
 il.partial_dependence(trial_model, patients, "dose").plot(left, color="#22272e")
 doses.plot(right, color_by=patients["carrier"])
 left.set_title("The average: no effect", loc="left")
@@ -191,16 +202,18 @@ assert trial_model.score(patients, recovery[1500:]) > 0.98
 assert np.ptp(doses.mean) < 1 and (abs(doses.values[:, -1] - doses.values[:, 0]) > 15).all()
 
 # %% [markdown]
-# The model is nearly perfect, and its PDP is correct too: on average the dose does nothing. Yet it
-# moves the prediction of every single patient by more than 15 points. Anyone who dropped `dose`
-# because of the left panel would be making a serious mistake.
+# With an [R²](../docs/en/glossary.md#r2) close to 1, the model is nearly perfect, and its PDP is
+# correct too: on average the dose does nothing. Yet it moves the prediction of every single patient
+# by more than 15 points. Anyone who dropped `dose` because of the left panel would be making a
+# serious mistake.
 #
 # The remedy is to report the groups separately. On a coarse grid, which smooths over the trees'
 # steps, the slopes come close to the true ones.
 
 # %%
 rates = il.ice(trial_model, patients, "dose", grid=5).derivative()
-patients.assign(slope=rates.values.mean(axis=1)).groupby("carrier")[["slope"]].mean().round(1)
+with_slope = patients.assign(slope=rates.values.mean(axis=1))
+with_slope.groupby("carrier")[["slope"]].mean().round(1)
 
 # %% tags=["check"]
 found = pd.Series(rates.values.mean(axis=1), index=patients.index).groupby(patients["carrier"])
@@ -253,11 +266,13 @@ assert round(aged.mean[-1]) == -11 and aged.values[:, -1].std() < 1
 
 # %% [markdown]
 # **Exercise 2.** Fit a Titanic model whose trees have one split each (`num_leaves=2`), so that no
-# tree can combine two features. Draw its centred curves for age as probabilities, and as log-odds
-# with `response="raw"`.
+# tree can combine two features. Draw its centred curves for age as probabilities, and with
+# `response="raw"` as [log-odds](../docs/en/glossary.md#log-odds), the scale on which the trees add
+# up.
 
 # %% tags=["solution"] alt="Two panels of centred curves for a model without interactions. As probabilities they fan out. As log-odds they all lie on one line."
-stumps = LGBMClassifier(num_leaves=2, n_estimators=200, verbose=-1).fit(X_train, y_train)
+stumps = LGBMClassifier(num_leaves=2, n_estimators=200, verbose=-1)
+stumps.fit(X_train, y_train)
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
 for ax, response in zip(axes, ["probability", "raw"], strict=True):

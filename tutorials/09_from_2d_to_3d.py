@@ -2,9 +2,10 @@
 # # From 2D to 3D
 #
 # [ICE curves](08_ice.py) can show that a feature's effect depends on something else. The next step
-# is to vary two or three features together, and see how. This tutorial builds partial dependence
-# plots (PDPs) as contours, as a surface, as a cube and with a slider. It also tests a popular
-# shortcut to a "3D PDP", which gives a handsome picture of the wrong thing.
+# is to vary two or three features together, and see how. This tutorial builds
+# [partial dependence plots](07_partial_dependence.py) (PDPs) as contours, as a surface, as a cube
+# and with a slider. It also tests a popular shortcut to a "3D PDP", which gives a handsome picture
+# of the wrong thing.
 
 # %% [markdown]
 # ## The data and the model
@@ -13,8 +14,13 @@
 # \$100,000. We will follow three features: `MedInc`, the median income in units of \$10,000;
 # `AveOccup`, the people per household; and `HouseAge`, the median age of the houses in years.
 #
-# We set aside a test set, and fit CatBoost in five-fold cross-validation on the rest. Early stopping
-# ends a fit once its validation fold has not improved for 100 rounds.
+# Our model is CatBoost, which adds up trees by
+# [gradient boosting](../docs/en/glossary.md#gradient-boosting); its
+# [learning rate](../docs/en/glossary.md#learning-rate) sets how much each tree may correct. We set
+# aside a test set, and cut the rest into five folds for
+# [cross-validation](../docs/en/glossary.md#cross-validation): each fold scores a model fitted on
+# the other four. **Early stopping** ends a fit once 100 more trees have not improved that score.
+# The score is the **RMSE**, or root mean squared error: the size of a typical miss.
 
 # %%
 import matplotlib.pyplot as plt
@@ -27,13 +33,15 @@ from sklearn.model_selection import KFold, train_test_split
 import interp_lib as il
 
 X, y = il.datasets.load_california()
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=42)
+split = train_test_split(X, y, test_size=0.2, random_state=42)
+X_train, X_test, y_train, y_test = split
 
-settings = {"iterations": 1000, "learning_rate": 0.02, "depth": 6, "early_stopping_rounds": 100}
+settings = {"iterations": 1000, "learning_rate": 0.02, "depth": 6, "random_seed": 42}
+quiet = {"verbose": False, "allow_writing_files": False}
 models, scores = [], []
 for fit, held in KFold(5, shuffle=True, random_state=42).split(X_train):
     X_held, y_held = X_train.iloc[held], y_train.iloc[held]
-    model = CatBoostRegressor(**settings, random_seed=42, verbose=False, allow_writing_files=False)
+    model = CatBoostRegressor(**settings, **quiet, early_stopping_rounds=100)
     model.fit(X_train.iloc[fit], y_train.iloc[fit], eval_set=(X_held, y_held))
     models.append(model)
     scores.append(rmse(y_held, model.predict(X_held)))
@@ -41,7 +49,7 @@ for fit, held in KFold(5, shuffle=True, random_state=42).split(X_train):
 model = models[0]
 print("RMSE by fold:", np.round(scores, 2), f"mean {np.mean(scores):.2f}")
 print("Trees kept:", [each.tree_count_ for each in models])
-print(f"RMSE of the first model on the test set: {rmse(y_test, model.predict(X_test)):.2f}")
+print(f"Test RMSE of the first model: {rmse(y_test, model.predict(X_test)):.2f}")
 
 # %% tags=["check"]
 assert round(rmse(y_test, model.predict(X_test)), 2) == 0.48
@@ -79,11 +87,13 @@ by_hand.rename_axis(index="MedInc", columns="AveOccup").round(2)
 #
 # ## Two features: contours and a surface
 #
-# Give the library a list of features. On our grid it returns our table.
+# Give the library a list of features. On our [grid](../docs/en/glossary.md#grid) of values it
+# returns our table.
 
 # %%
 two = ["MedInc", "AveOccup"]
-small = il.partial_dependence(model, X_test, two, grid={"MedInc": incomes, "AveOccup": occupancies})
+our_grid = {"MedInc": incomes, "AveOccup": occupancies}
+small = il.partial_dependence(model, X_test, two, grid=our_grid)
 np.allclose(small.values, by_hand)
 
 # %% tags=["check"]
@@ -91,8 +101,8 @@ np.testing.assert_allclose(small.values, by_hand, atol=1e-9)
 assert X_test.shape == (4128, 8)
 
 # %% [markdown]
-# Left to itself, it takes 25 values of each feature, from the 5th to the 95th percentile, and draws
-# contours.
+# Left to itself, it takes 25 values of each feature, from the 5th to the 95th
+# [percentile](../docs/en/glossary.md#percentile), and draws contours.
 
 # %% alt="Contours of the mean prediction over MedInc and AveOccup. Values rise towards high income and small households, at the bottom right. The contours are nearly vertical for large households and bend for small ones."
 pair = il.partial_dependence(model, X_test, two)
@@ -112,9 +122,9 @@ plt.close()
 # prediction too. A region with no districts nearby would be hatched, to warn that the model is
 # guessing. This map has none.
 #
-# Bent contours alone do not prove an interaction: two effects that merely add up can bend them too.
-# The test is whether the effect of one feature changes with the other, and our table shows that it
-# does.
+# Bent contours alone do not prove an [interaction](../docs/en/glossary.md#interaction): two effects
+# that merely add up can bend them too. The test is whether the effect of one feature changes with
+# the other, and our table shows that it does.
 #
 # > **You may say:** "Going from 4 people per household to 2 raises the model's mean prediction by
 # > about \$50,000 where the median income is \$20,000, and by about \$110,000 where it is \$60,000."
@@ -158,6 +168,7 @@ ageing = triple.values[:, :, -1] - triple.values[:, :, 0]
 assert ageing[:, 0].mean() > 2 * abs(ageing[:, -1].mean())
 assert triple.share[-4:, -4:, -4:].sum() == 0 < triple.share[-4:, -4:, :4].sum()
 assert cube.values[-1, 0, -1] > 0.98 * cube.values.max()
+assert np.argmax([np.ptp(cube.values, axis=axis).mean() for axis in range(3)]) == 0
 
 # %% [markdown]
 # Follow one spot from panel to panel. Along the bottom, where households are small, older houses
@@ -166,18 +177,21 @@ assert cube.values[-1, 0, -1] > 0.98 * cube.values.max()
 #
 # To draw a single slice, hold the third feature at a value with `fixed=`. Here it is at its mean.
 
-# %% alt="A surface over MedInc and AveOccup with HouseAge held at its mean, about 29 years. It looks much like the two-feature surface."
-at_mean = il.partial_dependence(model, X_test, two, fixed={"HouseAge": X_test["HouseAge"].mean()})
+# %% alt="A surface over MedInc and AveOccup with HouseAge held at its mean, about 29 years. It looks much like the two-feature surface, but two patches at high incomes are bare mesh."
+mean_age = X_test["HouseAge"].mean()
+at_mean = il.partial_dependence(model, X_test, two, fixed={"HouseAge": mean_age})
 at_mean.plot(kind="surface")
 
 # %% tags=["check"]
 assert round(X_test["HouseAge"].mean()) == 29
+assert any("Bare mesh" in note.get_text() for note in at_mean.plot(kind="surface").texts)
+plt.close()
 assert 0.001 < abs(at_mean.values - pair.values).mean() < 0.1
 
 # %% [markdown]
 # It resembles the earlier surface, but answers another question. There, each district kept its own
 # house age. Here, all have houses about 29 years old. The five remaining features are averaged over
-# in both.
+# in both. Bare mesh marks the parts with no districts of about that age nearby.
 #
 # Finally, `plot_interactive()` puts all the slices in one figure. Drag the surface to turn it, and
 # move the slider to change the age of the houses. The empty corner turns pale. This figure needs
@@ -224,20 +238,21 @@ zeros = pd.DataFrame(0.0, index=[0], columns=X.columns)
 shortcut = il.partial_dependence(model, zeros, three, grid=cube.grid)
 
 fig = plt.figure(figsize=(9.5, 4.2), layout="constrained")
-for place, (title, result) in enumerate({"True": cube, "Filled with zeros": shortcut}.items(), 1):
+cubes = {"True": cube, "Filled with zeros": shortcut}
+look = {"s": 50, "vmin": 0.5, "vmax": 4.2, "depthshade": False}
+for place, (title, result) in enumerate(cubes.items(), 1):
     ax = fig.add_subplot(1, 2, place, projection="3d", title=title)
     cells = result.table
-    dots = ax.scatter(
-        *cells[three].T.values, c=cells["prediction"], s=50, vmin=0.5, vmax=4.2, depthshade=False
-    )
+    dots = ax.scatter(*cells[three].T.values, c=cells["prediction"], **look)
     ax.set(xlabel="MedInc", ylabel="AveOccup", zlabel="HouseAge")
     ax.set_box_aspect(None, zoom=0.88)
 fig.colorbar(dots, ax=fig.axes, shrink=0.6, label="prediction")
-print(f"Mean error of the shortcut: ${abs(shortcut.values - cube.values).mean() * 100_000:,.0f}")
+error = abs(shortcut.values - cube.values).mean()
+print(f"Mean error of the shortcut: ${error * 100_000:,.0f}")
 
 # %% tags=["check"]
 assert shortcut.values.max() < 0.7 * cube.values.max()
-assert round(abs(shortcut.values - cube.values).mean(), 1) == 0.8
+assert round(error, 1) == 0.8
 
 # %% [markdown]
 # The model raises no error, and the right-hand cube would look plausible if you saw it alone.
@@ -280,7 +295,8 @@ assert (X_test["AveOccup"] < whole["AveOccup"][1]).mean() > 0.99 and X["AveOccup
 
 # %% tags=["solution"]
 corners = {"MedInc": [2, 6], "AveOccup": [4, 2]}
-gains = [np.diff(il.partial_dependence(m, X_test, two, grid=corners).values)[:, 0] for m in models]
+results = [il.partial_dependence(m, X_test, two, grid=corners) for m in models]
+gains = [np.diff(result.values)[:, 0] for result in results]
 pd.DataFrame(gains, columns=["MedInc = 2", "MedInc = 6"]).rename_axis("fold").round(2)
 
 # %% [markdown] tags=["solution"]

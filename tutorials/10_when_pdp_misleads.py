@@ -10,7 +10,9 @@
 # ## The data and the model
 #
 # Each row is a Californian district in 1990, and the target is its median house value, in units of
-# \$100,000.
+# \$100,000. Our model is LightGBM, which adds up trees by
+# [gradient boosting](../docs/en/glossary.md#gradient-boosting), and we score it on
+# [held-out rows](../docs/en/glossary.md#held-out-rows).
 
 # %%
 import matplotlib.pyplot as plt
@@ -22,7 +24,8 @@ from sklearn.model_selection import train_test_split
 import interp_lib as il
 
 X, y = il.datasets.load_california()
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=42)
+split = train_test_split(X, y, test_size=0.2, random_state=42)
+X_train, X_test, y_train, y_test = split
 model = LGBMRegressor(random_state=0, verbose=-1).fit(X_train, y_train)
 print(f"R² on held-out rows: {model.score(X_test, y_test):.2f}")
 
@@ -30,41 +33,48 @@ print(f"R² on held-out rows: {model.score(X_test, y_test):.2f}")
 assert round(model.score(X_test, y_test), 2) == 0.84
 
 # %% [markdown]
-# An R² of 0.84 is good, but it was earned on real districts. It says nothing about any others.
+# An [R²](../docs/en/glossary.md#r2) of 0.84 is good (1 would be perfect), but it was earned on real
+# districts. It says nothing about any others.
 #
 # ## Rows that cannot exist
 #
 # Partial dependence overwrites one column and leaves the rest as they are. Here is what that does
-# to the rooms and bedrooms per household, at the grid point `AveRooms = 3.5`.
+# to the rooms and bedrooms per household, at the [grid](../docs/en/glossary.md#grid) point
+# `AveRooms = 3.5`.
 
-# %% alt="Bedrooms against rooms per household, on log scales. All real districts lie below the diagonal. The overwritten rows form a vertical line at 3.5 rooms, whose top reaches into the shaded area with more bedrooms than rooms."
+# %% alt="Bedrooms against rooms per household, on log scales. No real district lies above the diagonal. The overwritten rows form a vertical line at 3.5 rooms, whose top reaches into the shaded area with more bedrooms than rooms."
 asked = X_test.assign(AveRooms=3.5)
 
 fig, ax = plt.subplots(figsize=(6.4, 4), layout="constrained")
-ax.fill_between([0.8, 50], [0.8, 50], 50, color="0.93", label="more bedrooms than rooms")
-ax.scatter("AveRooms", "AveBedrms", data=X_test, s=8, color="#0072b2", label="real districts")
-ax.scatter("AveRooms", "AveBedrms", data=asked, s=8, color="#d55e00", label="rows that a PDP makes")
+diagonal, rooms = [0.8, 50], ["AveRooms", "AveBedrms"]
+ax.fill_between(diagonal, diagonal, 50, color="0.93", label="more bedrooms than rooms")
+ax.scatter(*rooms, data=X_test, s=8, color="#0072b2", label="real districts")
+ax.scatter(*rooms, data=asked, s=8, color="#d55e00", label="rows that a PDP makes")
 ax.set(xscale="log", yscale="log", xlim=(0.8, 150), ylim=(0.4, 50))
 ax.set(xlabel="AveRooms", ylabel="AveBedrms")
 ax.xaxis.set_major_formatter("{x:g}")
 ax.yaxis.set_major_formatter("{x:g}")
 ax.legend(loc="lower right")
-print((asked["AveBedrms"] > asked["AveRooms"]).sum(), "rows have more bedrooms than rooms")
+impossible = asked["AveBedrms"] > asked["AveRooms"]
+print(impossible.sum(), "rows have more bedrooms than rooms")
 
 # %% tags=["check"]
 assert (X_test["AveBedrms"] <= X_test["AveRooms"]).all()
-assert 0 < (asked["AveBedrms"] > asked["AveRooms"]).mean() < 0.01
+assert 0 < impossible.mean() < 0.01
 
 # %% [markdown]
 # The orange rows in the shaded area are impossible, and the model's answers for them are
-# extrapolation: guesses that no data ever corrected. Here they are under 1% of the rows, so they do
-# little harm.
+# **extrapolation**: guesses that no data ever corrected. Here they are under 1% of the rows, so
+# they do little harm.
 #
 # Latitude and longitude are another matter. California runs diagonally across the map, so most
 # combinations of the two are somewhere else.
 
-# %% tags=["preview"] alt="Two maps of partial dependence on longitude and latitude. The left one colours the whole rectangle, with the highest values in the south-west corner, in the Pacific. The right one hatches the regions without data, leaving a diagonal band in the shape of California."
-state = {"Longitude": np.linspace(-124.5, -114, 28), "Latitude": np.linspace(32.5, 42, 28)}
+# %% tags=["preview"] alt="Two maps of partial dependence on longitude and latitude. The left one colours the whole rectangle, with the highest values along the western half of the southern edge, in the Pacific. The right one hatches the regions without data, leaving a diagonal band in the shape of California."
+state = {
+    "Longitude": np.linspace(-124.5, -114, 28),
+    "Latitude": np.linspace(32.5, 42, 28),
+}
 place = il.partial_dependence(model, X_test, ["Longitude", "Latitude"], grid=state)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
@@ -134,9 +144,10 @@ np.testing.assert_allclose(il.ale(model, X_test, "Latitude", bins=4).values, by_
 #
 # Four bins are too few for the steps to be small; the default is 20. An ALE is centred on zero, and
 # `uncentered()` adds the mean prediction, so that it can share a plot with a PDP. It is the longer
-# curve, because its bins cover all the rows, while the PDP's grid leaves out the extremes.
+# curve, because its bins cover all the rows, while the PDP's grid leaves out the extremes. An outer
+# bin that is very wide is shaded grey; we will see why below.
 
-# %% alt="PDP and ALE against latitude. Both fall from south to north, but the ALE falls much further."
+# %% alt="PDP and ALE against latitude. Both fall from south to north, but the ALE falls much further. Its last bin, north of 39°, is shaded grey."
 pdp = il.partial_dependence(model, X_test, "Latitude")
 ale = il.ale(model, X_test, "Latitude", n_bootstrap=200)
 
@@ -150,6 +161,7 @@ def fall(result):
 
 
 assert np.diff(np.interp([34.4, 34.6], ale.grid["Latitude"], ale.values)) < -0.1
+assert [round(patch.get_x()) for patch in ax.patches] == [39]
 assert round(fall(pdp), 1) == 1.8 and round(fall(ale), 1) == 3.0
 
 # %% [markdown]
@@ -163,24 +175,25 @@ assert round(fall(pdp), 1) == 1.8 and round(fall(ale), 1) == 3.0
 # > **You may not say:** "Moving a district from 33° to 39° lowers its prediction by \$300,000." Each
 # > step was measured on different districts, and none made the whole journey.
 #
-# The band resamples the rows and, as its note says, holds the model fixed. It shows how precisely
-# this model's curve is measured, not how much [a refitted model](gallery/band_from_refits.py) would
-# differ.
+# The band round the ALE [resamples](../docs/en/glossary.md#resampling) the rows and, as its note
+# says, holds the model fixed. It shows how precisely this model's curve is measured, not how much
+# [a refitted model](gallery/band_from_refits.py) would differ.
 #
 # ## A test with a known answer
 #
 # To see which curve to believe, we need data whose truth we know. Let `a` and `b` have a
 # correlation of 0.95, and let the target be `a + b` plus noise, so that the true effect of `a` is a
-# line of slope 1. We fit a polynomial, a kind of model that goes wild away from its data.
+# line of slope 1. We fit a polynomial, a sum of powers and products of the features, which goes
+# wild away from its data.
 
-# %% alt="The true effect of a is a straight rising line, and the ALE follows it closely except in its last segment. The PDP is a wave that strays far from it at both ends."
+# %% alt="The true effect of a is a straight rising line, and the ALE follows it closely except in its two outer bins, which are shaded grey. In the last one it turns downwards. The PDP is a wave that strays far from it at both ends."
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 rng = np.random.default_rng(0)
-covariance = [[1, 0.95], [0.95, 1]]
-twins = pd.DataFrame(rng.multivariate_normal([0, 0], covariance, 4000), columns=["a", "b"])
+draws = rng.multivariate_normal([0, 0], cov=[[1, 0.95], [0.95, 1]], size=4000)
+twins = pd.DataFrame(draws, columns=["a", "b"])
 total = twins["a"] + twins["b"] + rng.normal(0, 0.3, 4000)
 polynomial = make_pipeline(PolynomialFeatures(5), LinearRegression())
 polynomial.fit(twins[:2000], total[:2000])
@@ -198,6 +211,8 @@ ax.set_title("The dotted line is the truth", loc="left", fontsize=11)
 assert polynomial.score(unseen, total[2000:]) > 0.97
 assert np.abs(twin_ale.values - twin_ale.grid["a"])[1:-1].max() < 0.15
 assert twin_ale.values[-1] < twin_ale.values[-2]
+shaded = [[patch.get_x(), patch.get_x() + patch.get_width()] for patch in ax.patches]
+np.testing.assert_allclose(shaded, [twin_ale.grid["a"][:2], twin_ale.grid["a"][-2:]])
 assert np.abs(twin_pdp.values - twin_pdp.grid["a"]).max() > 1.5
 
 # %% [markdown]
@@ -205,8 +220,9 @@ assert np.abs(twin_pdp.values - twin_pdp.grid["a"]).max() > 1.5
 # is computed correctly too, but much of what it averages is the model's behaviour at high `a` with
 # low `b`, or the reverse, where no row has ever been.
 #
-# Notice the last segment of the ALE, though. The outermost bins reach to the extreme values, so
-# they are wide, and a step across them is no longer small. Distrust the ends, or ask for more bins.
+# Notice the last segment of the ALE, though: it falls where the truth rises. The outermost bins
+# reach to the extreme values, so they are wide, and a step across them is no longer small. That is
+# why the plot shades them grey. Distrust the grey ends, or ask for more bins.
 #
 # ## Finding the interactions
 #
@@ -270,8 +286,9 @@ assert extra.values[1, 1] < 0 < extra.values[1, -2]
 #
 # ## Interactions depend on the scale
 #
-# A plain logistic regression adds up one term for each feature, so it should have no interactions.
-# Let one predict whether a district's value is above \$200,000, and measure their strength twice.
+# A plain [logistic regression](03_logistic_regression.py) adds up one term for each feature, so it
+# should have no interactions. Let one predict whether a district's value is above \$200,000, and
+# measure their strength twice.
 
 # %%
 from sklearn.linear_model import LogisticRegression
@@ -282,7 +299,8 @@ logistic = LogisticRegression(max_iter=1000).fit(X_train[columns], y_train > 2)
 strengths = {}
 for response in ["probability", "auto"]:
     found = il.interaction_strength(logistic, X_test[columns], response=response)
-    strengths[found.output.scale] = found.table.set_index(["feature_1", "feature_2"])["strength"]
+    by_pair = found.table.set_index(["feature_1", "feature_2"])
+    strengths[found.output.scale] = by_pair["strength"]
 pd.DataFrame(strengths).round(2)
 
 # %% tags=["check"]
@@ -292,13 +310,16 @@ for response, is_parallel in {"probability": False, "raw": True}.items():
     assert (np.ptp(curves.values, axis=0).max() < 1e-9) == is_parallel
 
 # %% [markdown]
-# In probabilities, every pair interacts by about 0.1. In log-odds, none does. The model adds in
-# log-odds, and an S-shaped curve then squeezes the sum between 0 and 1. More income can lift a
-# borderline district a long way, but hardly one whose location has already put it near 1.
+# In probabilities, every pair interacts by about 0.1. In
+# [log-odds](../docs/en/glossary.md#log-odds), which stretch a probability so that it can be any
+# number, none does. The model adds in log-odds, and an S-shaped curve then squeezes the sum between
+# 0 and 1. More income can lift a borderline district a long way, but hardly one whose location has
+# already put it near 1.
 #
-# That is true of the probabilities, but the model has learnt nothing about any pair. So the default,
-# `response="auto"`, measures H on the scale where the model adds: log-odds for logistic regression
-# and boosted classifiers, and probability for a forest, which averages its trees' probabilities.
+# That is true of the probabilities, but the model has learnt nothing about any pair. So the
+# default, `response="auto"`, measures H on the scale where the model adds: log-odds for logistic
+# regression and boosted classifiers, and probability for a
+# [random forest](../docs/en/glossary.md#random-forest), which averages its trees' probabilities.
 # The plot's axis names the scale. Compare strengths only on the same one.
 #
 # [ICE curves](08_ice.py) show probabilities by default, so they can fan out where H is 0. Before you
@@ -346,20 +367,21 @@ assert round(naive.coef_[0], 1) == 0.9
 # **Exercise 1.** `AveOccup` is only weakly correlated with the other features. Do its PDP and its ALE
 # agree?
 
-# %% tags=["solution"] alt="PDP and ALE against occupancy. The two falling curves lie almost on top of each other."
+# %% tags=["solution"] alt="PDP and ALE against occupancy. The two falling curves lie almost on top of each other. Further left, the ALE alone rises across a grey outer bin."
 occupancy_pdp = il.partial_dependence(model, X_test, "AveOccup")
 occupancy_ale = il.ale(model, X_test, "AveOccup").uncentered()
 occupancy_ale.plot(ax=occupancy_pdp.plot(label="PDP"), label="ALE")
 
 # %% [markdown] tags=["solution"]
-# They nearly coincide. Overwriting this column makes rows that are still plausible, so there is
-# little extrapolation to avoid.
+# They nearly coincide wherever both are drawn. Overwriting this column makes rows that are still
+# plausible, so there is little extrapolation to avoid.
 
 # %% tags=["check"]
 between = np.interp(
     occupancy_pdp.grid["AveOccup"], occupancy_ale.grid["AveOccup"], occupancy_ale.values
 )
 assert np.abs(between - occupancy_pdp.values).max() < 0.1 * np.ptp(occupancy_pdp.values)
+assert occupancy_ale.values[0] < occupancy_ale.values[1]
 assert X_test.corr("spearman")["AveOccup"].drop("AveOccup").abs().max() < 0.3
 
 # %% [markdown]
@@ -372,8 +394,8 @@ print(f"R² on held-out rows: {stumps.score(X_test, y_test):.2f}")
 il.interaction_strength(stumps, X_test).table.head(3)
 
 # %% [markdown] tags=["solution"]
-# A sum of one-feature trees is additive, so even the strongest pair scores 0. The score falls too:
-# the interactions were doing real work.
+# A sum of one-feature trees only adds separate effects, so even the strongest pair scores 0. The
+# score falls too: the interactions were doing real work.
 
 # %% tags=["check"]
 assert not il.interaction_strength(stumps, X_test, max_rows=30).table["strength"].any()
