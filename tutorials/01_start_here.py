@@ -276,7 +276,7 @@ assert (X["windspeed"] > 20).mean() < 0.12 and sandy["windspeed"].item() > 20
 # **Exercise 2.** What does the model expect as the scheme keeps growing? Draw the partial dependence
 # on `days_since_2011` out to day 1,500.
 
-# %% tags=["solution"] alt="The curve climbs over the first two years, dips in their last weeks, and is perfectly flat from the end of the data to day 1,500."
+# %% tags=["solution"] alt="The curve climbs over the first two years, dips in their last weeks, and is dotted and perfectly flat from the end of the data to day 1,500."
 days = {"days_since_2011": range(0, 1501, 10)}
 future = il.partial_dependence(model, X_test, "days_since_2011", grid=days)
 future.plot()
@@ -288,6 +288,8 @@ future.plot()
 
 # %% tags=["check"]
 assert np.ptp(future.values[73:]) < 1e-6
+assert any("Dotted" in note.get_text() for note in future.plot().texts)
+plt.close()
 assert future.values[0] + 2000 < future.values[73] < future.values[65] - 200
 
 # %% [markdown]
