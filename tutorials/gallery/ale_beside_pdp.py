@@ -21,12 +21,15 @@ plt.show()
 
 # %% tags=["check"]
 assert ale.values[1] - ale.values[-2] > 1.5 * (pdp.values[0] - pdp.values[-1]) > 0
+assert len(ax.patches) == 2
 assert X["Longitude"].corr(X["Latitude"]) < -0.9
 
 # %% [markdown]
 # The curves part because longitude is strongly correlated with latitude. The PDP moves every
-# district across the whole map, into the sea if need be. ALE moves each one only a little, and finds
-# that near real districts the prediction falls much faster towards the east.
+# district across the whole map, into the sea if need be. ALE moves each one only a little, and
+# finds that near real districts the prediction falls much faster towards the east. The two grey
+# stretches are ALE's outermost bins. Districts are sparse there, so each bin is wide and moves its
+# rows a long way: trust the curve less in them.
 #
 # **Caveat.** Read an ALE by its slope. Each step is measured on different rows, so the distance
 # between two far-apart points is not the change for any one district.

@@ -28,7 +28,8 @@ model = RandomForestRegressor(30, min_samples_leaf=10, random_state=0).fit(X, y)
 grid = {}
 for place, (_, column) in enumerate(X.items()):
     low, high = np.quantile(column, [0.05, 0.95], method="inverted_cdf")
-    grid[place] = np.unique(column) if column.nunique() <= 50 else np.linspace(low, high, 50)
+    values = np.unique(column)
+    grid[place] = values if len(values) <= 50 else np.linspace(low, high, 50)
 
 fig, ax = plt.subplots(figsize=(10, 7), layout="constrained")
 shown = PartialDependenceDisplay.from_estimator(
@@ -52,5 +53,6 @@ assert set(spans[:2]) == {"bmi", "s5"} and spans[2] == "bp"
 # curves](ice_curves.py) before you drop a feature.
 #
 # **For your own model**, replace `model` and `X`. With more than 20 features, the plot keeps the 20
-# whose curves vary most over the rows; `plot(top=None)` draws all. See [partial
+# whose curves vary most over the rows; `plot(top=None)` draws all. The scikit-learn script varies
+# only columns of floats without gaps, and takes at most two classes. See [partial
 # dependence](../07_partial_dependence.py).

@@ -12,12 +12,14 @@ import interp_lib as il
 
 X, y = il.datasets.load_bike()
 model = LGBMRegressor(n_estimators=50, num_leaves=8, verbose=-1).fit(X, y)
-result = il.partial_dependence(model, X, "hum", grid=25)
+target = None  # or the label of a class
+result = il.partial_dependence(model, X, "hum", grid=25, target=target)
 
 curves = []
 for seed in range(20):
     refit = clone(model).fit(*resample(X, y, random_state=seed))
-    curves.append(il.partial_dependence(refit, X, "hum", grid=result.grid).values)
+    curve = il.partial_dependence(refit, X, "hum", grid=result.grid, target=target)
+    curves.append(curve.values)
 low, high = np.quantile(curves, [0.05, 0.95], axis=0)
 
 ax = result.plot()
@@ -37,5 +39,7 @@ assert low[:8].max() < high[:8].min()
 # refits share. Resampling single rows also treats them as independent, which neighbouring days are
 # not, so this band is probably too narrow.
 #
-# **For your own model**, replace `model`, `X`, `y` and `"hum"`, and use more refits for a report.
-# See [how a curve misleads](../07_partial_dependence.py#how-it-misleads).
+# **For your own model**, replace `model`, `X`, `y`, `target` and `"hum"`. The feature must be a
+# number, and the model one that scikit-learn can `clone`. With three or more classes, `target` must
+# be the label of one. A "missing" point gets no band. Use more refits for a report. See [how a
+# curve misleads](../07_partial_dependence.py#how-it-misleads).

@@ -28,5 +28,5 @@ assert abs(change[rows["AveOccup"] > 3.3].mean()) < 0.1
 # **Caveat.** The colouring column may only be correlated with the one that really interacts.
 # Confirm it by [plotting the pair](contours.py).
 #
-# **For your own model**, replace `model`, `rows` and the two column names. `color_by` takes numbers
-# or categories, with a value for each row. See [ICE](../08_ice.py).
+# **For your own model**, replace `model`, `rows`, `"HouseAge"` and `"AveOccup"`. `color_by` takes
+# numbers or categories, with a value for each row. See [ICE](../08_ice.py).

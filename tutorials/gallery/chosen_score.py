@@ -12,15 +12,15 @@ X, y = il.datasets.load_titanic()
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
 model = HistGradientBoostingClassifier(max_iter=50, max_depth=3).fit(X_train, y_train)
 
-by_brier = il.permutation_importance(model, X_test, y_test)
-by_recall = il.permutation_importance(model, X_test, y_test, scoring="recall")
-by_brier.compare(by_recall, labels=["Good probabilities", "Finding the survivors"]).plot()
+default = il.permutation_importance(model, X_test, y_test)
+chosen = il.permutation_importance(model, X_test, y_test, scoring="recall")
+default.compare(chosen, labels=["Default score", "Chosen score"]).plot()
 plt.show()
 
 # %% tags=["check"]
-assert list(by_brier.table.index[:2]) == list(by_recall.table.index[:2]) == ["Sex", "Pclass"]
-assert list(by_brier.table.index) != list(by_recall.table.index)
-assert by_brier.table["ci_low"].notna().all() and by_recall.table["ci_low"].isna().all()
+assert list(default.table.index[:2]) == list(chosen.table.index[:2]) == ["Sex", "Pclass"]
+assert list(default.table.index) != list(chosen.table.index)
+assert default.table["ci_low"].notna().all() and chosen.table["ci_low"].isna().all()
 
 # %% [markdown]
 # The default, the Brier score, judges every predicted probability, while recall only counts how
@@ -30,6 +30,8 @@ assert by_brier.table["ci_low"].notna().all() and by_recall.table["ci_low"].isna
 # **Caveat.** Each score has its own unit, so compare the order of the bars across panels, not their
 # length.
 #
-# **For your own model**, set `scoring` to a scikit-learn scorer's name, or to a function
-# `scorer(model, X, y)` for which higher is better. See [choosing the
+# **For your own model**, replace `model`, `X_test`, `y_test` and `"recall"`. The score is a
+# scikit-learn scorer or its name, or a function `scorer(model, X, y)` for which higher is better.
+# `"recall"` is for the labels 0 and 1: for others try `"recall_macro"`, and for a regressor
+# `"neg_mean_absolute_error"`. See [choosing the
 # score](../05_permutation_importance.py#choose-the-score).

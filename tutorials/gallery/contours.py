@@ -49,5 +49,6 @@ assert result.share[:3, -3:].sum() == 0
 # **Caveat.** Bent contours do not prove an interaction, since two effects that only add up can bend
 # them too. [Measure it](rank_interactions.py).
 #
-# **For your own model**, replace `model`, `X` and the two names. `plot(kind="heatmap")` shows the
-# cells without smoothing. See [from 2D to 3D](../09_from_2d_to_3d.py).
+# **For your own model**, replace `model`, `X`, `"bmi"` and `"s5"`. `plot(kind="heatmap")` shows the
+# cells without smoothing. The scikit-learn script varies only columns of floats without gaps, and
+# takes at most two classes. See [from 2D to 3D](../09_from_2d_to_3d.py).

@@ -19,12 +19,12 @@ import matplotlib.pyplot as plt
 from sklearn.datasets import load_diabetes
 
 X, _ = load_diabetes(return_X_y=True, as_frame=True)
-by_sklearn = X.corr(method="spearman")
+by_sklearn = X.corr(method="spearman", numeric_only=True)
 
 figure, ax = plt.subplots(figsize=(7, 6), layout="constrained")
 image = ax.imshow(by_sklearn, cmap="coolwarm", vmin=-1, vmax=1)
-ax.set_xticks(range(X.shape[1]), X.columns)
-ax.set_yticks(range(X.shape[1]), X.columns)
+ax.set_xticks(range(len(by_sklearn)), by_sklearn.columns)
+ax.set_yticks(range(len(by_sklearn)), by_sklearn.columns)
 for row, values in enumerate(by_sklearn.to_numpy()):
     for column, value in enumerate(values):
         ax.text(column, row, f"{value:.2f}", ha="center", va="center", fontsize=8)

@@ -14,12 +14,13 @@ import interp_lib as il
 X, y = il.datasets.load_bike()
 X = X[["temp", "hum", "windspeed", "days_since_2011"]]
 model = make_pipeline(StandardScaler(), KNeighborsRegressor(15)).fit(X, y)
+features = ["temp", "hum"]
 
 # Two workers inside this process stand in for your cluster.
 local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
 cluster = LocalCluster(n_workers=2, processes=False, **local)
 with cluster, Client(cluster), joblib.parallel_config(backend="dask"):
-    effects = il.main_effects(model, X, ["temp", "hum"], engine="predict", n_jobs=-1)
+    effects = il.main_effects(model, X, features, engine="predict", n_jobs=-1)
 
 effects.plot()
 plt.show()
@@ -39,5 +40,6 @@ for name in "temp", "hum":
 # **Caveat.** The model and the rows have to travel, so a cluster pays only when predicting is slow.
 # For forests and boosters, try the [tree engine](../../docs/en/speed.md) on one machine first.
 #
-# **For your own model**, replace `model`, `X` and `cluster`. Every worker needs the same versions of
-# interp_lib and of the model's library.
+# **For your own model**, replace `model`, `X`, `features` and `cluster`. The `with` block closes
+# the cluster at its end. Every worker needs the same versions of interp_lib and of the model's
+# library.

@@ -8,10 +8,10 @@ from lightgbm import LGBMRegressor
 import interp_lib as il
 
 X, y = il.datasets.load_bike()
-model = LGBMRegressor(n_estimators=60, num_leaves=8, verbose=-1)  # it need not be fitted
+model = LGBMRegressor(n_estimators=60, num_leaves=8, verbose=-1)  # fitted or not
 
 result = il.drop_column_importance(model, X, y)  # five shuffled folds
-print(f"Cross-validated R² with all columns: {result.baseline:.2f}")
+print(f"Cross-validated score with all columns: {result.baseline:.2f}")
 result.plot()
 plt.show()
 
@@ -27,7 +27,9 @@ assert result.table["mean"][["season", "holiday", "workingday"]].abs().max() < 0
 # **Caveat.** Two columns that stand in for each other both score zero. Remove one at a time, or
 # test them as a group with `features=`.
 #
-# **For your own model**, replace `model`, `X` and `y`. `groups=` keeps related rows in one fold,
-# `sample_weight=` weights the fits and the score, and `cv=TimeSeriesSplit()` suits a forecast. It
-# takes a fit for each column and fold, so add `n_jobs=-1` if fitting is slow. See [the
+# **For your own model**, replace `model`, `X` and `y`. The printed score is the one that the axis
+# names: usually R² for a regressor, and for a classifier the Brier score, with a minus sign so that
+# higher is better. `groups=` keeps related rows in one fold, `sample_weight=` weights the fits and
+# the score, and `cv=TimeSeriesSplit()` suits a forecast. It takes a fit for each column and fold,
+# so add `n_jobs=-1` if fitting is slow. See [the
 # tutorial](../05_permutation_importance.py#refit-without-it-drop-column).

@@ -11,8 +11,8 @@ from sklearn.preprocessing import OneHotEncoder
 import interp_lib as il
 
 X, y = il.datasets.load_bike()
-categories = ["season", "holiday", "workingday", "weather"]
-columns = make_column_transformer((OneHotEncoder(), categories), remainder="passthrough")
+one_hot = (OneHotEncoder(), ["season", "holiday", "workingday", "weather"])
+columns = make_column_transformer(one_hot, remainder="passthrough")
 model = make_pipeline(columns, LinearRegression()).fit(X, y)
 
 effects = il.linear_summary(model, X, y).effects(X)
@@ -32,5 +32,6 @@ assert set(below.nsmallest(2).index) == {"temp", "days_since_2011"}
 # **Caveat.** Compare a diamond with its box, not with zero. The whole box slides sideways if you
 # change the reference level, or go from Celsius to Fahrenheit.
 #
-# **For your own model**, replace `model`, `X`, `y` and `row`. See
-# [linear regression](../02_linear_regression.py#the-effect-plot).
+# **For your own model**, replace `model`, `X`, `y` and `row=5`. It must be a linear model; a
+# logistic regression's effects are in log-odds. See [linear
+# regression](../02_linear_regression.py#the-effect-plot).

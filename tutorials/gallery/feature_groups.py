@@ -9,7 +9,7 @@ from sklearn.model_selection import train_test_split
 import interp_lib as il
 
 X, y = il.datasets.load_california()
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=2000, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.1, random_state=0)
 model = LGBMRegressor(verbose=-1).fit(X_train, y_train)
 
 groups = {
@@ -34,6 +34,6 @@ assert result.table["mean"]["location"] > 2 * result.table["mean"].iloc[2]
 # **Caveat.** A group's importance is not the sum of its members', and a group of many columns has a
 # head start.
 #
-# **For your own model**, list your columns in `groups`. Groups may overlap, and the one-hot columns
-# of a category should always form one. See [the
+# **For your own model**, replace `model`, `X_test`, `y_test` and `groups`. Groups may overlap, and
+# the one-hot columns of a category should always form one. See [the
 # tutorial](../06_correlated_features.py#one-shuffle-for-the-whole-group).

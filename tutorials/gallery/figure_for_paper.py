@@ -11,6 +11,7 @@ import interp_lib as il
 X, y = il.datasets.load_bike()
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 model = LGBMRegressor(verbose=-1).fit(X_train, y_train)
+labels = {"xlabel": "Temperature (°C)", "ylabel": "Predicted rentals a day"}
 
 # Type 42 embeds TrueType fonts, which many journals ask for.
 with plt.rc_context({"font.family": "serif", "pdf.fonttype": 42}):
@@ -20,7 +21,7 @@ with plt.rc_context({"font.family": "serif", "pdf.fonttype": 42}):
 
     left.set_title("(a) Importance", loc="left")
     right.set_title("(b) Partial dependence", loc="left")
-    right.set(xlabel="Temperature (°C)", ylabel="Predicted rentals a day")
+    right.set(**labels)
     figure.savefig("example_figure.pdf")
     figure.savefig("example_figure.png", dpi=300)
     plt.show()
@@ -39,5 +40,5 @@ assert b"/Type3" not in Path("example_figure.pdf").read_bytes()
 # **Caveat.** Set `figsize` to the printed size. A large figure that is shrunk on the page has text
 # too small to read.
 #
-# **For your own model**, replace `model`, `X_test`, `y_test`, `"temp"` and the labels. See
+# **For your own model**, replace `model`, `X_test`, `y_test`, `labels` and `"temp"`. See
 # [permutation importance](../05_permutation_importance.py) for what the first panel means.

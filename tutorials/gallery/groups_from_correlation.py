@@ -33,5 +33,5 @@ assert result.table["mean"].iloc[0] > alone.table["mean"].sum()
 # **Caveat.** Groups form chains: if A correlates with B, and B with C, all three are joined. Too
 # low a threshold makes one group of everything.
 #
-# **For your own model**, replace `model` and the rows, and try a few values of `threshold`. See
-# [the tutorial](../06_correlated_features.py#groups-from-the-heat-map).
+# **For your own model**, replace `model`, `X_train`, `X_test` and `y_test`. Try a few values of
+# `threshold`. See [the tutorial](../06_correlated_features.py#groups-from-the-heat-map).

@@ -47,4 +47,5 @@ assert (curves.values[:, -1] > curves.values[:, 0]).all() and len(curves.values)
 # band from refits](band_from_refits.py).
 #
 # **For your own model**, replace `model`, `X` and `"bmi"`. `plot(max_curves=50)` draws fewer lines.
+# The scikit-learn script varies only columns of floats without gaps, and takes at most two classes.
 # See [ICE](../08_ice.py).

@@ -24,7 +24,7 @@ from sklearn.ensemble import RandomForestClassifier
 X, y = load_wine(return_X_y=True, as_frame=True)
 model = RandomForestClassifier(random_state=0).fit(X, y)
 
-by_sklearn = pd.Series(model.feature_importances_, index=X.columns)
+by_sklearn = pd.Series(model.feature_importances_, index=model.feature_names_in_)
 _, ax = plt.subplots(figsize=(8, 4.5), layout="constrained")
 by_sklearn.sort_values().plot.barh(ax=ax, xlabel="Share of the decrease in impurity")
 plt.show()
@@ -44,5 +44,7 @@ assert (result.table["std"] > 0.7 * result.table["mean"]).all()
 # **Caveat.** This is measured on the training rows, and favours columns with many distinct values,
 # [even pure noise](noise_column.py). Use it for a first look only.
 #
-# **For your own model**, replace `model`: LightGBM, XGBoost, CatBoost and pipelines work too. See
-# [the tutorial](../05_permutation_importance.py#what-the-forest-says-about-itself).
+# **For your own model**, replace `model`. It must be a tree, a forest or a booster: LightGBM,
+# XGBoost, CatBoost and pipelines work too. The scikit-learn script needs a model of its own
+# library, with `feature_importances_` and no pipeline. See [the
+# tutorial](../05_permutation_importance.py#what-the-forest-says-about-itself).

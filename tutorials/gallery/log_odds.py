@@ -34,6 +34,7 @@ assert np.diff(probability.values)[-1] < np.diff(probability.values).max() / 3
 # **Caveat.** Each scale is averaged by itself, so converting the mean log-odds does not give the
 # mean probability.
 #
-# **For your own model**, replace `model`, `X` and `"temp"`. `response="raw"` suits models that
-# compute a score before the probability, such as logistic regression and boosted trees. See
-# [logistic regression](../03_logistic_regression.py).
+# **For your own model**, replace `model`, `X` and `"temp"`. It must be a classifier with
+# probabilities. Logistic regression and boosted trees give their own raw score. A forest has none,
+# so its probabilities are converted, and are refused if any is exactly 0 or 1. See [logistic
+# regression](../03_logistic_regression.py).

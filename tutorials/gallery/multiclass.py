@@ -28,5 +28,6 @@ assert list(dict.fromkeys(result.values.argmax(axis=1))) == [0, 1, 2]
 # **Caveat.** Petal length and width grow together, so many of the flowers in these averages could
 # not exist. [ALE](ale_beside_pdp.py) avoids that.
 #
-# **For your own model**, replace `model`, `X` and `"petal length"`. For a single class, pass its
-# label, as in `target="virginica"`. See [partial dependence](../07_partial_dependence.py).
+# **For your own model**, replace `model`, `X` and `"petal length"`. Only a classifier with three or
+# more classes gets a curve for each. For a single class, pass its label, as in
+# `target="virginica"`. See [partial dependence](../07_partial_dependence.py).

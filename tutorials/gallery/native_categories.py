@@ -11,7 +11,8 @@ X, y = il.datasets.load_bike()
 X = X.astype({"season": "category", "weather": "category"})  # what LightGBM looks for
 model = LGBMRegressor(min_child_samples=5, min_data_per_group=5, verbose=-1).fit(X, y)
 
-effects = il.main_effects(model, X, ["season", "weather"])
+features = ["season", "weather"]
+effects = il.main_effects(model, X, features)
 effects.plot()
 plt.show()
 
@@ -34,6 +35,6 @@ np.testing.assert_allclose(backwards.values[::-1], effects["weather"].values)
 # **Caveat.** A rare level's value rests on few rows: only 21 days had rain or snow. Look at the bars
 # under each panel before you trust a point.
 #
-# **For your own model**, replace `model`, `X` and the list of names. Fit XGBoost with
+# **For your own model**, replace `model`, `X` and `features`. Fit XGBoost with
 # `enable_categorical=True`, or CatBoost with `cat_features`; the call stays the same. See the
 # [supported models](../../docs/en/supported.md).

@@ -12,9 +12,11 @@ import interp_lib as il
 
 X, y = il.datasets.load_titanic()
 X = pd.get_dummies(X.drop(columns="Embarked"), drop_first=True)
+model = RandomForestClassifier(random_state=0)
+
 X["noise"] = np.random.default_rng(0).normal(size=len(X))
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
-model = RandomForestClassifier(random_state=0).fit(X_train, y_train)
+model.fit(X_train, y_train)
 
 impurity = il.impurity_importance(model)
 permutation = il.permutation_importance(model, X_test, y_test)
@@ -34,5 +36,6 @@ assert -0.02 < low["noise"] < 0 < high["noise"] < low["Pclass"]
 # **Caveat.** The intervals are for this one fitted forest. Refit with a few seeds before you delete
 # a feature.
 #
-# **For your own model**, add the `noise` column before you split and fit. See [the
+# **For your own model**, replace `model`, `X` and `y`. It must be a tree, a forest or a booster,
+# and the script fits it. A pipeline must let the new `noise` column through. See [the
 # tutorial](../05_permutation_importance.py#what-the-forest-says-about-itself).

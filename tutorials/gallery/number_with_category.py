@@ -30,5 +30,5 @@ assert falls.max() < 1.25 * falls.min()
 # **Caveat.** Compare two lines only where both are solid. Elsewhere, at least one of them is the
 # model's guess.
 #
-# **For your own model**, replace `model`, `X` and the two names. With more than 10 levels, or with
-# two categories, the plot becomes a heat map. See [from 2D to 3D](../09_from_2d_to_3d.py).
+# **For your own model**, replace `model`, `X`, `"hum"` and `"weather"`. With more than 10 levels,
+# or with two categories, the plot becomes a heat map. See [from 2D to 3D](../09_from_2d_to_3d.py).

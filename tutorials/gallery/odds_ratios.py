@@ -40,5 +40,7 @@ assert table.loc["Fare", "odds_ratio_low"] < 1 < table.loc["Fare", "odds_ratio_h
 # **Caveat.** An odds ratio multiplies the odds, not the probability. It does not mean "0.07 times as
 # likely".
 #
-# **For your own model**, replace `model`, `X` and `y`; the results of a statsmodels fit work too. See
-# [logistic regression](../03_logistic_regression.py#odds-ratios-and-their-intervals).
+# **For your own model**, replace `model`, `X` and `y`. It must be a logistic regression, from
+# scikit-learn or statsmodels, and these the rows that it was fitted on. With three or more classes,
+# each is compared with the first. See [logistic
+# regression](../03_logistic_regression.py#odds-ratios-and-their-intervals).

@@ -45,5 +45,6 @@ assert result.values[-1] - result.values[0] > 50 and np.ptp(result.values[:10]) 
 # **Caveat.** The curve describes the model. It does not show what losing weight would do for a
 # patient.
 #
-# **For your own model**, replace `model`, `X` and `"bmi"`. See [partial
+# **For your own model**, replace `model`, `X` and `"bmi"`. The scikit-learn script varies only
+# columns of floats without gaps, and takes at most two classes. See [partial
 # dependence](../07_partial_dependence.py).

@@ -29,6 +29,6 @@ assert steps["total"][3] == model.predict(X)[4]
 #
 # **Caveat.** A feature that is not on the path played no part for this row, but may decide others.
 #
-# **For your own model**, replace `model`, `X` and `row`. The drawing stops at depth 5 unless you
-# pass another `max_depth`, and `rules.to_dot()` exports the whole tree for Graphviz. See
-# [the tutorial](../04_decision_trees.py#one-flowers-path).
+# **For your own model**, replace `model`, `X` and `row`. It must be a single decision tree. The
+# drawing stops at depth 5 unless you pass another `max_depth`, and `rules.to_dot()` exports the
+# whole tree for Graphviz. See [the tutorial](../04_decision_trees.py#one-flowers-path).

@@ -11,10 +11,11 @@ import interp_lib as il
 
 X, y = load_diabetes(return_X_y=True, as_frame=True)
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
-model = RandomForestRegressor(50, min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+forest = RandomForestRegressor(50, min_samples_leaf=5, random_state=0)
+model = forest.fit(X_train, y_train)
 
 result = il.permutation_importance(model, X_test, y_test)
-print(f"Held-out R²: {result.baseline:.2f}")
+print(f"Held-out score: {result.baseline:.2f}")
 result.plot()
 plt.show()
 
@@ -28,12 +29,13 @@ from sklearn.model_selection import train_test_split
 
 X, y = load_diabetes(return_X_y=True, as_frame=True)
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
-model = RandomForestRegressor(50, min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+forest = RandomForestRegressor(50, min_samples_leaf=5, random_state=0)
+model = forest.fit(X_train, y_train)
 
 by_sklearn = permutation_importance(model, X_test, y_test, n_repeats=10, random_state=0)
 columns = {"mean": by_sklearn.importances_mean, "std": by_sklearn.importances_std}
-table = pd.DataFrame(columns, index=X.columns).sort_values("mean")
-label = "Drop in R² when shuffled (whiskers: spread between shuffles)"
+table = pd.DataFrame(columns, index=X_test.columns).sort_values("mean")
+label = "Drop in score when shuffled (whiskers: spread between shuffles)"
 table.plot.barh(y="mean", xerr="std", legend=False, xlabel=label)
 plt.show()
 
@@ -55,5 +57,7 @@ assert result.table.index[2] == "bp" and result.table["ci_low"]["bp"] < 0
 # **Caveat.** Correlated columns can hide each other. Look at [the heat
 # map](correlation_heat_map.py) before you call a feature useless.
 #
-# **For your own model**, replace `model`, `X_test` and `y_test`, with rows that it was not fitted
-# on. See [the tutorial](../05_permutation_importance.py).
+# **For your own model**, replace `model`, `X_test` and `y_test`. Use rows that it was not fitted
+# on. The printed score is the one that the axis names: usually R² for a regressor, and for a
+# classifier the Brier score, with a minus sign so that higher is better. The scikit-learn script
+# scores a classifier by accuracy. See [the tutorial](../05_permutation_importance.py).

@@ -22,7 +22,8 @@ columns = make_column_transformer(
 )
 model = make_pipeline(columns, LogisticRegression()).fit(X, y)
 
-effects = il.main_effects(model, X, ["Sex", "Age", "Embarked"])  # X before any preprocessing
+features = ["Sex", "Age", "Embarked"]
+effects = il.main_effects(model, X, features)  # X before any preprocessing
 effects.plot()
 plt.show()
 
@@ -42,5 +43,5 @@ assert np.isclose(effects["Age"].values[-1], at_median)
 # **Caveat.** Do not explain the last step on the transformed table. Changing one of the one-hot
 # columns alone makes passengers who boarded at two ports, or at none.
 #
-# **For your own model**, replace `model`, `X` and the list of names. See
-# [partial dependence](../07_partial_dependence.py).
+# **For your own model**, replace `model`, `X` and `features`. See [partial
+# dependence](../07_partial_dependence.py).

@@ -37,5 +37,5 @@ assert (np.diff(np.diff(result.values) / np.diff(result.grid["temp"])) > 0).all(
 # own row alone. A function that takes a mean, a rank or a lag of `table` is refused: make those
 # columns of `X`.
 #
-# **For your own model**, replace the body of `rentals`; it can call a neural network just as well.
-# See [partial dependence](../07_partial_dependence.py).
+# **For your own model**, replace `rentals`, `X` and `"temp"`. The function can call a neural
+# network just as well. See [partial dependence](../07_partial_dependence.py).

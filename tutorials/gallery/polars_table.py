@@ -9,7 +9,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 import interp_lib as il
 
 days, y = il.datasets.load_bike()
-X = pl.DataFrame(days.to_dict("list"))  # a stand-in for pl.read_parquet("yours.parquet")
+X = pl.DataFrame(days.to_dict("list"))  # or pl.read_parquet("yours.parquet")
 X = X.with_columns(pl.col(pl.String).cast(pl.Categorical))
 model = HistGradientBoostingRegressor(max_iter=50, random_state=0).fit(X, y)
 
@@ -17,7 +17,7 @@ result = il.partial_dependence(model, X, "temp")
 result.plot()
 plt.show()
 
-numbers = pl.DataFrame(result.table.to_dict("list"))  # back in polars
+numbers = pl.from_pandas(result.table)  # back in polars
 
 # %% tags=["check"]
 import numpy as np

@@ -10,9 +10,7 @@ import interp_lib as il
 
 X, y = il.datasets.load_bike()
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=0)
-model = LGBMRegressor(n_estimators=50, num_leaves=8, random_state=0, verbose=-1).fit(
-    X_train, y_train
-)
+model = LGBMRegressor(n_estimators=50, num_leaves=8, verbose=-1).fit(X_train, y_train)
 
 result = il.interaction_strength(model, X_test)
 result.plot(top=8)

@@ -17,13 +17,15 @@ sql = il.tree_rules(model, X).to_sql()
 print(sql)
 
 database = sqlite3.connect(":memory:")
-X.to_sql("passengers", database)
-scored = pd.read_sql(f"SELECT {sql} AS survived FROM passengers", database)
+X.to_sql("data", database, index=False)
+scored = pd.read_sql(f"SELECT {sql} AS prediction FROM data", database)
 database.close()
-print(f"Equal to the model on {(scored['survived'] == model.predict(X)).sum()} of {len(X)} rows")
+
+is_equal = scored["prediction"] == model.predict(X)
+print(f"Equal to the model on {is_equal.sum()} of {len(X)} rows")
 
 # %% tags=["check"]
-assert (scored["survived"] == model.predict(X)).all()
+assert is_equal.all()
 assert len(X) == 891 and X["Age"].isna().sum() == 177 and '"Age"' in sql
 
 # %% [markdown]
@@ -34,6 +36,7 @@ assert len(X) == 891 and X["Age"].isna().sum() == 177 and '"Age"' in sql
 # **Caveat.** This SQL is for SQLite, and its first lines make an absent column an error. For another
 # database, pass `dialect="duckdb"`, `"postgresql"` or `"mysql"`.
 #
-# **For your own model**, replace `model` and `X`; imputers, scalers and encoders in a pipeline are
-# folded into the conditions. `to_sql(target=1)` gives a class's probability, and `to_python()` a
-# function with no imports. See [the tutorial](../04_decision_trees.py#export-to-sql).
+# **For your own model**, replace `model` and `X`. It must be a single decision tree. Imputers,
+# scalers and encoders in a pipeline are folded into the conditions. `to_sql(target=1)` gives the
+# probability of the class labelled 1, and `to_python()` a function with no imports. See [the
+# tutorial](../04_decision_trees.py#export-to-sql).

@@ -11,8 +11,10 @@ import interp_lib as il
 
 X, y = il.datasets.load_titanic()
 y = y.map({0: "died", 1: "survived"})
-encode = make_column_transformer((OneHotEncoder(), ["Sex", "Embarked"]), remainder="passthrough")
-model = make_pipeline(encode, DecisionTreeClassifier(max_leaf_nodes=5, random_state=0)).fit(X, y)
+one_hot = (OneHotEncoder(), ["Sex", "Embarked"])
+encode = make_column_transformer(one_hot, remainder="passthrough")
+tree = DecisionTreeClassifier(max_leaf_nodes=5, random_state=0)
+model = make_pipeline(encode, tree).fit(X, y)
 
 rules = il.tree_rules(model, X)
 print(rules.to_text(lang="en"))  # or "zh", "ja"
@@ -30,6 +32,6 @@ assert table.loc["Sex = female and Pclass <= 2.5", ["support", "n_survived"]].to
 # **Caveat.** Rules can change a lot between two samples of the same data. Trust those that have many
 # rows and survive a refit.
 #
-# **For your own model**, replace `model` and `X`. `rules.table` has one merged rule for each leaf,
-# and `tree=3` reads another tree of a forest or a booster. See
-# [the tutorial](../04_decision_trees.py#the-tree-as-rules).
+# **For your own model**, replace `model` and `X`. It must be a tree, a forest or a booster. Of many
+# trees it prints only the first, and `tree=3` reads another. `rules.table` has one merged rule for
+# each leaf. See [the tutorial](../04_decision_trees.py#the-tree-as-rules).

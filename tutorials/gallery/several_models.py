@@ -36,5 +36,6 @@ for name, model in models.items():
 #
 # **Caveat.** The plot does not say which model is right. Compare their held-out scores as well.
 #
-# **For your own model**, replace `models`, `X` and `"temp"`, and drop `.fit(X, y)` if they are
-# fitted already. Use the same rows for all. See [partial dependence](../07_partial_dependence.py).
+# **For your own model**, replace `models`, `X`, `y` and `"temp"`. Drop `.fit(X, y)` if they are
+# fitted already, and use the same rows for all. See [partial
+# dependence](../07_partial_dependence.py).

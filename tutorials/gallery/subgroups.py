@@ -12,8 +12,8 @@ y = y.map({0: "died", 1: "survived"})
 model = LGBMClassifier(num_leaves=8, learning_rate=0.05, verbose=-1).fit(X, y)
 
 fig, ax = plt.subplots(figsize=(7, 4), layout="constrained")
-for sex, rows in X.groupby("Sex", observed=True):
-    il.partial_dependence(model, rows, "Age").plot(ax, label=sex)
+for group, rows in X.groupby("Sex", observed=True):
+    il.partial_dependence(model, rows, "Age").plot(ax, label=group)
 plt.show()
 
 # %% tags=["check"]

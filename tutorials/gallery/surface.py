@@ -29,5 +29,6 @@ assert result.share[-3:, -3:].sum() == 0
 # **Caveat.** Perspective makes heights hard to read, and a ridge can hide what lies behind it. Use
 # [contours](contours.py) when the values matter.
 #
-# **For your own model**, replace `model`, `X` and the two names. `plot` returns the Axes, so
-# `.view_init(elev=30, azim=45)` turns the view. See [from 2D to 3D](../09_from_2d_to_3d.py).
+# **For your own model**, replace `model`, `X`, `"temp"` and `"hum"`. `plot` returns the Axes, so
+# `.view_init(elev=30, azim=45)` turns the view. With three or more classes it returns one for each.
+# See [from 2D to 3D](../09_from_2d_to_3d.py).

@@ -4,26 +4,33 @@
 # %% alt="A surrogate tree with eight leaves. It splits mostly on median income, and then on household size, the number of rooms and house age."
 import matplotlib.pyplot as plt
 from lightgbm import LGBMRegressor
+from sklearn.compose import make_column_transformer
 from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeRegressor
 
 import interp_lib as il
 
 X, y = il.datasets.load_california()
-X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
-model = LGBMRegressor(random_state=0, verbose=-1).fit(X_train, y_train)
+model = LGBMRegressor(random_state=0, verbose=-1).fit(X, y)
+answers = model.predict(X)  # the tree learns these, not the true values
 
-surrogate = DecisionTreeRegressor(max_leaf_nodes=8, random_state=0)
-surrogate.fit(X_train, model.predict(X_train))  # the model's answers, not the true values
-fidelity = surrogate.score(X_test, model.predict(X_test))
+categories = X.select_dtypes(exclude="number").columns
+one_hot = (OneHotEncoder(handle_unknown="ignore", sparse_output=False), categories)
+encode = make_column_transformer(one_hot, remainder="passthrough")
+tree = make_pipeline(encode, DecisionTreeRegressor(max_leaf_nodes=8, random_state=0))
+tree.set_output(transform="pandas")  # for columns that hold pd.NA
 
-ax = il.tree_rules(surrogate, X_train).plot()
+X_train, X_test, seen, held_out = train_test_split(X, answers, random_state=0)
+fidelity = tree.fit(X_train, seen).score(X_test, held_out)
+ax = il.tree_rules(tree, X_train).plot()
 ax.set_title(f"Fidelity on held-out rows: R² = {fidelity:.2f}", loc="left")
 plt.show()
 
 # %% tags=["check"]
-assert round(fidelity, 2) == 0.66
-assert set(il.tree_rules(surrogate).tree.features) == {"MedInc", "AveOccup", "AveRooms", "HouseAge"}
+assert round(fidelity, 2) == 0.64
+assert set(il.tree_rules(tree).tree.features) == {"MedInc", "AveOccup", "AveRooms", "HouseAge"}
 assert il.impurity_importance(model).table["mean"][["Latitude", "Longitude"]].sum() > 0.15
 
 # %% [markdown]
@@ -34,6 +41,7 @@ assert il.impurity_importance(model).table["mean"][["Latitude", "Longitude"]].su
 # **Caveat.** The remaining third is invisible. The model leans heavily on latitude and longitude,
 # and this tree mentions neither. Never show a surrogate without its fidelity.
 #
-# **For your own model**, replace `model` and the data; any model with `predict` will do. For a
-# classifier, fit the tree to one column of `predict_proba`. More leaves raise the fidelity, and are
-# harder to read. See [the tutorial](../04_decision_trees.py).
+# **For your own model**, replace `model`, `X` and `answers`. The answers are one number for each
+# row, from any model: for a classifier, one class's probability, such as
+# `model.predict_proba(X)[:, 1]`. More leaves raise the fidelity, and are harder to read. See [the
+# tutorial](../04_decision_trees.py).

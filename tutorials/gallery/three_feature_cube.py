@@ -10,7 +10,8 @@ import interp_lib as il
 X, y = il.datasets.load_bike()
 model = LGBMRegressor(num_leaves=8, verbose=-1).fit(X, y)
 
-result = il.partial_dependence(model, X, ["temp", "hum", "windspeed"], grid=8)
+features = ["temp", "hum", "windspeed"]
+result = il.partial_dependence(model, X, features, grid=8)
 result.plot(kind="cube")
 plt.show()
 
@@ -31,5 +32,5 @@ assert "Small dots: no rows nearby" in [text.get_text() for text in result.plot(
 # **Caveat.** The front of the cube hides its inside, so keep the grid coarse.
 # [Panels](three_feature_panels.py) are easier to read exactly.
 #
-# **For your own model**, replace `model`, `X` and the three names. See [from 2D to
+# **For your own model**, replace `model`, `X` and `features`. See [from 2D to
 # 3D](../09_from_2d_to_3d.py).

@@ -29,4 +29,5 @@ assert result.share[-2:, -2:, -4:].sum() == 0
 # have no rows nearby.
 #
 # **For your own model**, replace `model`, `X` and `features`. Choose up to 6 panels yourself with
-# `grid={"HouseAge": [10, 30, 50]}`. See [from 2D to 3D](../09_from_2d_to_3d.py).
+# `grid={"HouseAge": [10, 30, 50]}`. With three or more classes, each gets a row of up to 4. See
+# [from 2D to 3D](../09_from_2d_to_3d.py).

@@ -9,19 +9,26 @@ import interp_lib as il
 
 X, y = il.datasets.load_california()
 model = LGBMRegressor(verbose=-1).fit(X, y)
+features = ["MedInc", "AveOccup"]
+slices = [{"HouseAge": 10}, {"HouseAge": 50}]
+target = None  # or the label of a class
 
-fig, axes = plt.subplots(1, 2, figsize=(9, 4.2), subplot_kw={"projection": "3d"})
-for ax, age in zip(axes, [10, 50], strict=True):
-    result = il.partial_dependence(model, X, ["MedInc", "AveOccup"], fixed={"HouseAge": age})
+_, axes = plt.subplots(1, len(slices), figsize=(9, 4), subplot_kw={"projection": "3d"})
+for ax, fixed in zip(axes, slices, strict=True):
+    result = il.partial_dependence(model, X, features, fixed=fixed, target=target)
     result.plot(ax, kind="surface")
-    ax.set_zlim(1, 4.5)  # the same heights in both
+
+# Each surface chooses its own heights and view, so make them the same.
+heights = [limit for ax in axes for limit in ax.get_zlim()]
+for ax in axes:
+    ax.set_zlim(min(heights), max(heights))
+    ax.view_init(axes[0].elev, axes[0].azim)
 plt.show()
 
 # %% tags=["check"]
 young = il.partial_dependence(model, X, ["MedInc", "AveOccup"], fixed={"HouseAge": 10})
 gain = result.values - young.values
 assert gain[:, 0].mean() > 2 * abs(gain[:, -1].mean())
-assert young.values.min() > 1 and result.values.max() < 4.5
 assert result.share_near_fixed[-4:, -4:].sum() == 0 < young.share_near_fixed[-4:, -4:].sum()
 assert [[text.get_text() for text in ax.texts] for ax in axes] == [
     [],
@@ -37,6 +44,6 @@ assert [[text.get_text() for text in ax.texts] for ax in axes] == [
 # close to the fixed value. Districts with old houses hardly ever have both high incomes and large
 # households, so that corner of the second surface is the model's guess.
 #
-# **For your own model**, replace `model`, `X`, the names and the ages, and adjust `set_zlim`.
-# `fixed=` can hold several columns, categories included. See [from 2D to
-# 3D](../09_from_2d_to_3d.py).
+# **For your own model**, replace `model`, `X`, `features`, `slices` and `target`. Give two or more
+# slices; each can hold several columns, categories included. With three or more classes, `target`
+# must be the label of one. See [from 2D to 3D](../09_from_2d_to_3d.py).

@@ -11,11 +11,12 @@ import interp_lib as il
 
 X, y = load_diabetes(return_X_y=True, as_frame=True)
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
-model = RandomForestRegressor(50, min_samples_leaf=1, random_state=0).fit(X_train, y_train)
+model = RandomForestRegressor(50, random_state=0).fit(X_train, y_train)
 
 training = il.permutation_importance(model, X_train, y_train, n_repeats=5)
 held_out = il.permutation_importance(model, X_test, y_test, n_repeats=5)
-print(f"R²: {training.baseline:.2f} on training rows, {held_out.baseline:.2f} held out")
+print(f"Training score: {training.baseline:.2f}")
+print(f"Held-out score: {held_out.baseline:.2f}")
 
 result = training.compare(held_out, labels=["Training rows", "Held out"])
 result.plot()
@@ -31,13 +32,16 @@ from sklearn.model_selection import train_test_split
 
 X, y = load_diabetes(return_X_y=True, as_frame=True)
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=42)
-model = RandomForestRegressor(50, min_samples_leaf=1, random_state=0).fit(X_train, y_train)
+model = RandomForestRegressor(50, random_state=0).fit(X_train, y_train)
 
-by_sklearn = pd.DataFrame(index=X.columns)
-for label, rows in {"Training rows": (X_train, y_train), "Held out": (X_test, y_test)}.items():
-    by_sklearn[label] = permutation_importance(model, *rows, random_state=0).importances_mean
+training = permutation_importance(model, X_train, y_train, random_state=0)
+testing = permutation_importance(model, X_test, y_test, random_state=0)
+by_sklearn = pd.DataFrame(
+    {"Training rows": training.importances_mean, "Held out": testing.importances_mean},
+    index=X_test.columns,
+)
 
-by_sklearn.sort_values("Training rows").plot.barh(xlabel="Drop in R² when shuffled")
+by_sklearn.sort_values("Training rows").plot.barh(xlabel="Drop in score when shuffled")
 plt.show()
 
 # %% tags=["check"]
@@ -61,5 +65,8 @@ assert round(held_out.table["ci_high"]["bp"], 1) == 0.1
 # **Caveat.** A short bar is no proof that a feature is useless. With only 111 held-out rows, the
 # 95% interval for `bp` runs from below zero to 0.1.
 #
-# **For your own model**, replace `model` and the two sets of rows. See [how training rows
+# **For your own model**, replace `model`, `X_train`, `y_train`, `X_test` and `y_test`. The printed
+# score is the one that the axis names: usually R² for a regressor, and for a classifier the Brier
+# score, with a minus sign so that higher is better. The scikit-learn script scores a classifier by
+# accuracy. See [how training rows
 # mislead](../05_permutation_importance.py#how-it-misleads-the-training-rows).

@@ -30,6 +30,7 @@ assert round(model.predict_proba(X)[1, 1], 2) == 0.97
 # **Caveat.** These are not SHAP values. The credit follows the order of the splits in each tree, so
 # two models with the same predictions can share it differently.
 #
-# **For your own model**, replace `model`, `X` and the position `row`; `target=` chooses the class.
-# A forest's contributions are in probability, or in the target's units. See
-# [the tutorial](../04_decision_trees.py#the-remedy-and-its-price).
+# **For your own model**, replace `model`, `X` and `row=1`. It must be a tree, a forest or a
+# booster. `row` is a position, and `target=` chooses the class. A forest's contributions are in
+# probability, or in the target's units. See [the
+# tutorial](../04_decision_trees.py#the-remedy-and-its-price).

@@ -11,8 +11,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 import interp_lib as il
 
 X, y = il.datasets.load_bike()
-categories = ["season", "holiday", "workingday", "weather"]
-columns = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
+one_hot = (OneHotEncoder(), ["season", "holiday", "workingday", "weather"])
+columns = make_column_transformer(one_hot, remainder=StandardScaler())
 model = make_pipeline(columns, LinearRegression()).fit(X, y)
 
 summary = il.linear_summary(model, X, y)  # the rows that the model was fitted on
@@ -33,6 +33,7 @@ assert table.index[table["p_value"] > 0.05].tolist() == ["season = summer", "wor
 # **Caveat.** A weight's size depends on its unit, so a long way from zero does not mean important.
 # Compare features with `summary.plot(per_sd=True)` or `summary.plot_importance()`.
 #
-# **For your own model**, replace `model`, `X` and `y`, and pass `sample_weight=` if it was fitted
-# with one. Ridge and lasso get weights but no intervals. See
-# [linear regression](../02_linear_regression.py#the-table-of-weights).
+# **For your own model**, replace `model`, `X` and `y`. It must be a linear model, and these the
+# rows that it was fitted on. Pass `sample_weight=` if it was fitted with one. Ridge and lasso get
+# weights but no intervals. See [linear
+# regression](../02_linear_regression.py#the-table-of-weights).
