@@ -227,6 +227,13 @@ def test_codes_keep_their_zeros_and_a_rare_flag_is_no_total(save):
     assert_same(read(save(csv(table))), table)
 
 
+def test_a_row_of_units_stops_until_it_is_skipped(save):
+    path = save(f"{HEADER}\n,,,°C,bikes\n{BODY}")
+    with pytest.raises(AssertionError, match=r"sales is text: .*bikes"):
+        read(path)
+    assert_same(read(path, skiprows=[1]))
+
+
 def test_a_total_of_losses_is_found(save):
     with pytest.raises(AssertionError, match="totals"):
         read(save(csv(SHOP.assign(sales=-SHOP["sales"])) + f",,,,{-SUM}\n"))

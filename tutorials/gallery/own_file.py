@@ -46,7 +46,7 @@ assert (data["dteday"] - pd.Timestamp("2011-01-01")).dt.days.tolist() == list(X[
 # | `is text: ['0,0']`, where `0` stands for any digits | `1,250`, `1.250` or `12,5` | `thousands`, only if the file has such marks, and `decimal`. That starts as `"."` between commas, `","` between semicolons, and otherwise unknown |
 # | `is text: ['NA']` | Marks for a missing value | `na_values`: `["", "NA", "#DIV/0!"]`. Units and currency signs must come out of the file |
 # | `is text: ['0/0/0']` | Dates that do not start with the year | `date_format`: `"%d/%m/%Y"` or `"%m/%d/%Y"` |
-# | `is text: ['Total']`, `Leave out the totals` | Totals or notes | `nrows`: the number of rows above them. Or `skiprows`: a list of lines, counted from 0 |
+# | `is text: ['Total']`, `Leave out the totals` | Totals, notes or a row of units | `nrows`: the number of rows above them. Or `skiprows`: a list of lines, counted from 0 |
 #
 # **Caveat.** A total is known by its size: a half of its column's sum, or a third if there are
 # subtotals. If a real value is that large, delete `assert totals.empty`. A row of averages or a
