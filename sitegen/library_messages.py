@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sitegen import read_source
 
-_SENTENCE = re.compile(r"(?:[A-Za-z']+[,.;:]? (?:… )?){2}[A-Za-z]")
+_WORD = re.compile(r"[A-Za-z_']+")
 
 
 def library_messages(root: Path, help_pages: dict[str, str]) -> dict[str, list[str]]:
@@ -24,13 +24,19 @@ def library_messages(root: Path, help_pages: dict[str, str]) -> dict[str, list[s
 
 
 def messages_by_place(root: Path) -> Iterator[tuple[str, str]]:
-    """Each text of three words or more, since a message is often put together from several."""
+    """Every sentence in the code, raised or not: a message is often put together from several."""
     package = root / "interp_lib"
     for path in sorted(package.rglob("*.py")):
         module = ".".join(path.relative_to(package).with_suffix("").parts)
         for statement in ast.parse(read_source(path)).body:
             place = f"{module}.{getattr(statement, 'name', '')}"
-            yield from ((place, text) for text in _texts(statement) if _SENTENCE.search(text))
+            yield from ((place, text) for text in _texts(statement) if _is_message(text))
+
+
+def _is_message(text: str) -> bool:
+    """Short labels and names of fonts are none."""
+    least = 3 if text.endswith((".", "?", "…")) else 5
+    return len(_WORD.findall(text)) >= least
 
 
 def _texts(node: ast.AST) -> Iterator[str]:
@@ -40,7 +46,8 @@ def _texts(node: ast.AST) -> Iterator[str]:
         case ast.Constant(value=str(text)):
             yield text
         case ast.JoinedStr(values=parts):
-            yield "".join(str(p.value) if isinstance(p, ast.Constant) else "…" for p in parts)
+            text = "".join(str(p.value) if isinstance(p, ast.Constant) else "…" for p in parts)
+            yield re.sub(r"…[. …]*[.…]", "…", text)
         case _:
             for child in ast.iter_child_nodes(node):
                 yield from _texts(child)

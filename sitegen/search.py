@@ -26,6 +26,7 @@ def search_entry(page: Page, soup: BeautifulSoup, label: str) -> dict[str, Any]:
     soup = copy(soup)
     for element in soup.select(".cards, .output, .figure, .tabbed-labels"):
         element.extract()
+    glossary = [_glossary_section(row.extract()) for row in soup.select(".glossary tr[id]")]
     for cell in soup.select("td, th"):
         cell.append(" ")
     sections: list[dict[str, Any]] = [{"id": "", "title": "", "text": ""}]
@@ -43,7 +44,7 @@ def search_entry(page: Page, soup: BeautifulSoup, label: str) -> dict[str, Any]:
         "label": label,
         "title": page.title,
         "description": page.options.get("description", ""),
-        "sections": sections,
+        "sections": sections + glossary,
     }
 
 
@@ -58,10 +59,14 @@ def search_index(edition: Edition, entries: list[dict[str, Any]]) -> str:
         "synonyms": [_split(line) for file in files for line in file.get("synonyms", [])],
         "messages": library_messages(edition.root, files[-1].get("messages", {})),
     }
-    index["synonyms"] += _glossary_synonyms(edition)
     if conversion := files[0].get("opencc"):
         index["characters"] = _character_variants(conversion, set(str(index)))
     return json.dumps(index, ensure_ascii=False, separators=(",", ":"))
+
+
+def _glossary_section(row: Tag) -> dict[str, Any]:
+    term, *others = (cell.get_text() for cell in row.select("td, th"))
+    return {"id": str(row["id"]), "title": term, "text": " ".join(others)}
 
 
 def _options(element: Tag) -> list[str]:
@@ -88,18 +93,8 @@ def _page_names(edition: Edition, files: list[dict[str, Any]]) -> dict[str, list
     return {url: list(dict.fromkeys(found)) for url, found in names.items()}
 
 
-def _glossary_synonyms(edition: Edition) -> list[list[str]]:
-    """Each term of the glossary beside its English name. An entry `a / b` is two terms."""
-    pairs = []
-    for english, entry in edition.language.terms.items():
-        theirs, ours = english.split(" / "), entry.get("term", english).split(" / ")
-        if len(theirs) == len(ours):
-            pairs += [[a, b] for a, b in zip(theirs, ours, strict=True) if a != b]
-    return pairs
-
-
 def _character_variants(conversion: str, used: set[str]) -> dict[str, str]:
-    """For each character that the index lacks, the form in which it has it: 樹 -> 树."""
+    """The other forms of the characters that the index uses, each with its own: 樹 -> 树."""
     converted = OpenCC(conversion).convert("\n".join(_HAN)).split("\n")
     pairs = zip(_HAN, converted, strict=True)
-    return {variant: form for variant, form in pairs if form in used and variant not in used}
+    return {variant: form for variant, form in pairs if form in used and variant != form}

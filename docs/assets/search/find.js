@@ -1,8 +1,8 @@
 // Answers a query from the index that `sitegen/search.py` writes. It does not touch the page.
-import { messagesOf, quotedMessage } from "./messages.js";
+import { messagesOf, quotedMessage, withoutNames } from "./messages.js";
 import { fieldsOf, has, rank } from "./rank.js";
 import { dictionaryOf, termsOf } from "./terms.js";
-import { fold } from "./words.js";
+import { fold, keyOf } from "./words.js";
 
 const MAX_RESULTS = 8;
 // Of a long paste only the end is read, which is where a traceback has its message.
@@ -19,13 +19,12 @@ export function prepare(index) {
 const matches = (text, terms) => terms.filter((term) => has(fold(text), term)).length;
 const best = (items, fit) => items.reduce((a, b) => (fit(b) > fit(a) ? b : a));
 
-// None if the whole page is about the query.
+// None if the top of the page is the better place: its title or its names say as much.
 function sectionFor(page, terms) {
   if (page.kind === "recipe" || matches(`${page.title} ${page.description}`, terms) === terms.length) return undefined;
-  const section = best(page.sections, ({ title, text }) => 2 * matches(title, terms) + matches(text, terms));
-  const fit = matches(`${section.title} ${section.text}`, terms);
-  const isNamed = matches(page.fields.names, terms) >= fit && !matches(section.title, terms);
-  return isNamed ? undefined : section;
+  const inHeading = ({ title, options = [] }) => matches([title, ...options].join(" "), terms);
+  const section = best(page.sections, (each) => 2 * inHeading(each) + matches(each.text, terms));
+  return inHeading(section) || matches(section.text, terms) > matches(page.fields.names, terms) ? section : undefined;
 }
 
 // The API section of a function that has the option. `n_repeats` and `grid=` are surely code,
@@ -34,12 +33,16 @@ function optionHit(pages, query, terms) {
   const text = fold(query);
   const code = text.match(/[a-z]\w*_\w+|\w+(?= ?[=(])/g) ?? [];
   const names = code.length || terms.length > 1 ? code : (text.match(/\w+/g) ?? []);
-  const named = ({ options = [] }) => names.filter((name) => options.includes(name)).length;
+  const keys = names.map(keyOf);
+  const isNamed = (option) => keys.includes(keyOf(option));
+  const named = ({ options = [] }) => options.filter(isNamed).length;
   const page = pages.find(({ sections }) => sections.some(named));
   if (!page) return undefined;
   const section = best(page.sections.filter(named), (each) => 2 * named(each) + matches(each.title, terms));
-  const name = names.findLast((each) => section.options.includes(each));
-  return { page, section, from: section.text.lastIndexOf(name), isSure: code.length > 0 };
+  // An option is mentioned first in the signature, and then where it is explained.
+  const name = section.options.findLast(isNamed);
+  const from = section.text.indexOf(name, section.text.indexOf(name) + 1);
+  return { page, section, from, isSure: code.length > 0 };
 }
 
 function messageHit({ pages, messages }, query) {
@@ -66,10 +69,11 @@ function resultFor({ page, section, text, from }, highlight) {
 
 // A message or an option comes first if the query surely is one, and second if it may be.
 export function find(index, pasted) {
-  const query = pasted.slice(-MAX_QUERY);
+  const message = messageHit(index, pasted.slice(-MAX_PASTE));
+  const query = (message ? withoutNames(pasted) : pasted).slice(-MAX_QUERY);
   const terms = termsOf(query, index.dictionary);
   if (!terms.length) return [];
-  const exact = [messageHit(index, pasted.slice(-MAX_PASTE)), optionHit(index.pages, query, terms)].filter(Boolean);
+  const exact = [message, optionHit(index.pages, query, terms)].filter(Boolean);
   const ranked = rank(index.pages, terms)
     .slice(0, MAX_RESULTS)
     .map((page) => exact.find((hit) => hit.page === page) ?? { page, section: sectionFor(page, terms) });

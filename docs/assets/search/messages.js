@@ -6,10 +6,8 @@ const SURE_WORDS = 5;
 const LEAST_SHARE = 0.6;
 
 // Names in quotes and numbers differ from reader to reader, so they are left out.
-function fixedWords(text) {
-  const fixed = fold(text).replace(/(?<![a-z])'[^']*'(?![a-z])|[a-z]*(?:error|warning):/g, " ");
-  return fixed.match(/[a-z][a-z_]*/g) ?? [];
-}
+export const withoutNames = (text) => fold(text).replace(/(?<![a-z])'[^']*'(?![a-z])|[a-z]*(?:error|warning):/g, " ");
+const fixedWords = (text) => withoutNames(text).match(/[a-z][a-z_]*/g) ?? [];
 
 const runsOf = (words) => words.slice(RUN - 1).map((_, start) => words.slice(start, start + RUN).join(" "));
 

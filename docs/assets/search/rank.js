@@ -1,8 +1,14 @@
 // Orders pages by how well they match a query's terms.
 import { fold } from "./words.js";
 
-const WEIGHTS = { title: 2, name: 3, description: 1.5, headings: 1, text: 2, bestName: 4, bestSentence: 1.5 };
+const WEIGHTS = {
+  // For each term, by where the page has it.
+  title: 2, name: 3, description: 1.5, headings: 1, text: 2,
+  // For having the terms together.
+  bestName: 4, bestHeading: 2.5, bestSentence: 1.5,
+};
 const TUTORIAL_BOOST = 1.1;
+const PASSING_MENTION = 0.5;
 const USUAL_LENGTH = 2500;
 const LEAST_SHARE_OF_BEST = 0.15;
 
@@ -38,20 +44,24 @@ function nameFit(name, terms) {
 
 function score({ fields, kind }, terms, row) {
   const found = terms.filter((term) => term.strengths[row]);
-  const best = (texts, fit) => Math.max(...texts.map((text) => fit(text, found)));
+  const best = (texts, fit) => Math.max(0, ...texts.map((text) => fit(text, found)));
+  const bestLine = (lines) => best(lines.split("\n").filter(Boolean), nameFit);
   const total =
     sum(found.map((term) => term.share * term.strengths[row])) +
-    WEIGHTS.bestName * best(fields.names.split("\n"), nameFit) +
+    Math.max(WEIGHTS.bestName * bestLine(fields.names), WEIGHTS.bestHeading * bestLine(fields.headings)) +
     WEIGHTS.bestSentence * best(`${fields.description}\n${fields.text}`.split(/\. |[。\n]/), covered) ** 2;
   return total * sum(found.map((term) => term.share)) ** 0.5 * (kind === "tutorial" ? TUTORIAL_BOOST : 1);
 }
 
-// Each term's share of the query is larger the fewer pages are about it.
+// Each term's share of the query is larger the fewer pages have it. It is smaller if no page is
+// named for it, as with "income": readers ask about their own data, and the examples have some too.
 function weighed(pages, terms) {
   const measured = terms.map((term) => {
     const strengths = pages.map((page) => strength(page.fields, term));
     const spread = sum(strengths.map((value) => Math.min(1, value / WEIGHTS.name)));
-    return { ...term, strengths, rarity: spread && term.weight * Math.log(1 + pages.length / (2 + spread)) };
+    const isTopic = pages.some(({ fields }) => has(fields.names, term) || has(fields.description, term));
+    const weight = term.weight * (isTopic ? 1 : PASSING_MENTION);
+    return { ...term, strengths, rarity: spread && weight * Math.log(1 + pages.length / (2 + spread)) };
   });
   const whole = sum(measured.map((term) => term.rarity)) || 1;
   return measured.map((term) => ({ ...term, share: term.rarity / whole }));

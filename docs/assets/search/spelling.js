@@ -34,6 +34,14 @@ function inTwo(word, vocabulary) {
   }
 }
 
+// いんすとーる is インストール that the input method was not asked to convert.
+export function withKatakana(text, { stems }) {
+  return text.replace(/[ぁ-ゖ][ぁ-ゖー]{3,}/g, (run) => {
+    const katakana = run.replace(/[ぁ-ゖ]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0x60));
+    return stems.has(stem(katakana)) ? katakana : run;
+  });
+}
+
 export function corrected(word, vocabulary, mayBeUnfinished) {
   if (!SPELT.test(word) || vocabulary.stems.has(stem(word))) return word;
   const finished = mayBeUnfinished && vocabulary.words.find((known) => known.startsWith(word));

@@ -1,5 +1,5 @@
 // Turns a query into terms: a pattern for each thing that it names, synonyms included.
-import { corrected, vocabularyOf } from "./spelling.js";
+import { corrected, vocabularyOf, withKatakana } from "./spelling.js";
 import { fold, keyOf, patternOf, replaceWords, wordsOf } from "./words.js";
 
 const MAX_TERMS = 12;
@@ -40,7 +40,8 @@ function hanWords(run, { meanings, text }) {
 }
 
 function inSiteSpelling(query, { characters, vocabulary }) {
-  const text = [...fold(query)].map((character) => characters[character] ?? character).join("");
+  const converted = [...fold(query)].map((character) => characters[character] ?? character);
+  const text = withKatakana(converted.join(""), vocabulary);
   return replaceWords(text, (word, at) => corrected(word, vocabulary, at + word.length === text.length));
 }
 
@@ -49,7 +50,8 @@ function phrasesOf(query, dictionary) {
   const phrases = [];
   const keys = keyOf(query);
   for (const [, pattern] of dictionary.patterns.filter(([key]) => keys.includes(key))) {
-    query = query.replace(pattern, (phrase) => phrases.push(phrase) && "\n");
+    phrases.push(...(query.match(pattern) ?? []));
+    query = query.replace(pattern, "\n");
   }
   const words = wordsOf(query).filter((word) => !HIRAGANA.test(word));
   return [...phrases, ...words.flatMap((word) => (HAN.test(word) ? hanWords(word, dictionary) : word))];
@@ -67,6 +69,8 @@ export function termsOf(query, dictionary) {
     // A character by itself is often a scrap of a word that the site does not have.
     add(meanings ?? [phrase], meanings || phrase.length > 1 ? 1 : 0.4);
   }
+  // `feature_importances_` says more than its two words do.
+  for (const code of fold(query).match(/\w+_\w+/g) ?? []) terms.set(code, { pattern: new RegExp(code, "g"), weight: 1 });
   if (!terms.size) add([spelt], 1);
   return [...terms.values()].slice(0, MAX_TERMS);
 }

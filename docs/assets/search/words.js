@@ -1,7 +1,7 @@
 // What a word is, and the pattern that finds it in text.
 const RUNS = ["\\p{sc=Han}", "\\p{sc=Hiragana}", "\\p{sc=Katakana}ー"];
 const WORD = new RegExp(`${RUNS.map((run) => `[${run}]+|`).join("")}(?:(?![${RUNS.join("")}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-const ENDINGS = "ions?|ings?|ie[sd]|e[sd]?|ly|y|s";
+const ENDINGS = "ions?|ings?|ie[sd]|e[sd]?|y|s";
 const ENDING = new RegExp(`(?<=[a-z]{3})(?:${ENDINGS})(?<!ss)$`);
 
 export const fold = (text) => text.normalize("NFKC").toLowerCase();
