@@ -38,9 +38,9 @@ addEventListener("scroll", () => {
   for (const link of contents) link.ariaCurrent = link.hash === current?.hash ? "location" : null;
 }, { passive: true });
 
-// A browser that prints only what it has loaded or unfolded would leave holes.
+// For browsers that cannot unfold a solution by CSS. Lazy images are left alone: Chromium loads
+// them and waits before it prints, but not for any that a script has started.
 addEventListener("beforeprint", () => {
-  for (const image of document.images) image.loading = "eager";
   const folded = document.querySelectorAll(".solution:not([open])");
   for (const solution of folded) solution.open = true;
   addEventListener("afterprint", () => folded.forEach((solution) => (solution.open = false)), { once: true });

@@ -71,6 +71,11 @@ def test_so_does_a_page_whose_reader_has_switched_the_theme(visit, scheme):
 @pytest.mark.parametrize("source", TUTORIALS, ids=name_of)
 def test_the_pdf_has_the_figures_that_were_never_scrolled_to_or_unfolded(visit, source):
     page = visit(source.url)
+    # On a slow line, a print that does not wait for the images has holes.
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    slow = {"offline": False, "latency": 500, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", slow)
     assert missing_from_pdf(page, source.url) == []
     expect(page.locator(".solution[open]")).to_have_count(0)
 
