@@ -52,7 +52,10 @@ def preview_html(edition: Edition, page: Page) -> str:
 def thumbnail_html(edition: Edition, page: Page) -> str:
     if lead := lead_figure(page):
         url, width, height = _webp(edition, lead[0], _THUMBNAIL_WIDTH)
-        return _image(url, lead[1], width, height)
+        # The API page has dozens of small cards, which the browser fills from the smaller file.
+        small, small_width, _ = _webp(edition, lead[0], _THUMBNAIL_WIDTH // 2)
+        choices = f' srcset="{small} {small_width}w, {url} {width}w" sizes="auto, {small_width}px"'
+        return _image(url, lead[1], width, height, choices)
     text = "\n".join(output_text(output) for cell in page.code_cells[:1] for output in cell.outputs)
     lines = "&#10;".join(escape(line) for line in text.splitlines()[:_THUMBNAIL_LINES])
     return f'<samp aria-hidden="true">{lines}</samp>'
@@ -81,8 +84,9 @@ def _figure(edition: Edition, output: NotebookNode, alt: str) -> str:
     return f'<figure class="{style}" style="--width: {width}px">{"".join(parts)}</figure>'
 
 
-def _image(url: str, alt: str, width: int, height: int) -> str:
-    return f'<img src="{url}" alt="{escape(alt)}" width="{width}" height="{height}" loading="lazy">'
+def _image(url: str, alt: str, width: int, height: int, attributes: str = "") -> str:
+    size = f'width="{width}" height="{height}"'
+    return f'<img src="{url}" alt="{escape(alt)}" {size} loading="lazy"{attributes}>'
 
 
 def _plotly_button(edition: Edition, output: NotebookNode) -> str:

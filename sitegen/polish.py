@@ -91,7 +91,7 @@ def _mark_row_names(table: Tag) -> None:
     for row in table.select("tr"):
         if not covered:
             first = row.select("th, td")[0]
-            covered = int(str(first.get("rowspan", 1)))
+            covered = int(str(first.get("rowspan", "1")))
             _add_class(first, "row-name")
         covered -= 1
 
@@ -129,3 +129,6 @@ def make_relative(soup: BeautifulSoup, page_url: str) -> None:
             path, mark, anchor = str(element[attribute]).partition("#")
             slash = "/" if path.endswith("/") else ""
             element[attribute] = posixpath.relpath(path, page_url) + slash + mark + anchor
+    for image in soup.select('[srcset^="/"]'):
+        choices = str(image["srcset"]).split(", ")
+        image["srcset"] = ", ".join(posixpath.relpath(choice, page_url) for choice in choices)

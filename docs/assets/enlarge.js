@@ -3,9 +3,10 @@ const dialog = document.querySelector(".enlarged");
 const view = dialog.querySelector(".view");
 
 function enlarge(image) {
+  const [width, height] = ["width", "height"].map((name) => image.getAttribute(name));
   const copy = Object.assign(new Image(), { src: image.src, alt: image.alt, draggable: false });
-  copy.style.setProperty("--width", `${image.getAttribute("width")}px`);
-  copy.style.aspectRatio = `${image.getAttribute("width")} / ${image.getAttribute("height")}`;
+  copy.style.setProperty("--width", `${width}px`);
+  copy.style.setProperty("--ratio", width / height);
   view.replaceChildren(copy);
   dialog.showModal();
   view.scrollTo(0, 0);

@@ -50,3 +50,9 @@ def test_addresses_from_the_root_become_relative(address, relative):
     soup = BeautifulSoup(f'<a href="{address}"></a>', "html.parser")
     polish.make_relative(soup, "/zh/gallery/slider/")
     assert soup.a["href"] == relative
+
+
+def test_each_size_of_an_image_becomes_relative():
+    soup = BeautifulSoup('<img srcset="/a.webp 280w, /b.webp 560w">', "html.parser")
+    polish.make_relative(soup, "/api/")
+    assert soup.img["srcset"] == "../a.webp 280w, ../b.webp 560w"
