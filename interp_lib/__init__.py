@@ -15,3 +15,4 @@ from interp_lib.importance.permutation import permutation_importance as permutat
 from interp_lib.linear.summary import linear_summary as linear_summary
 from interp_lib.rules.contributions import tree_contributions as tree_contributions
 from interp_lib.rules.rules import tree_rules as tree_rules
+from interp_lib.settings import options as options

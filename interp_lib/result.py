@@ -1,15 +1,20 @@
 """What every result shares: a table, a plot and a display."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from interp_lib.messages import class_name, level_name, say
+from interp_lib.messages.wording import ENGLISH, worded, wording
+
 DISPLAY_ROWS = 20
+Names = Mapping[Any, str] | None
 
 OutputScale = Literal[
     "prediction", "probability", "log-odds", "margin", "link",
@@ -20,24 +25,64 @@ OutputScale = Literal[
 class Result(ABC):
     """Subclasses are `@dataclass(frozen=True, eq=False, repr=False)` with a `.table`."""
 
-    @abstractmethod
     def describe(self) -> str:
         """One line of plain text: what this is, with its class, scale, rows, seed and engine."""
+        with self._wording():
+            return self._heading()
+
+    @abstractmethod
+    def _heading(self) -> str: ...
+
+    @property
+    def _features(self) -> Iterable[Hashable]:
+        return getattr(self, "features", ())
 
     def _shown(self) -> Any:
         """The table that the display shows."""
         return self.table  # type: ignore[attr-defined]
 
+    def _notes(self) -> list[str]:
+        """The sentences under that table."""
+        return []
+
+    def _wording(
+        self, lang: str | None = None, names: Names = None
+    ) -> AbstractContextManager[None]:
+        is_numbered = any(isinstance(name, int | np.integer) for name in self._features)
+        return worded(replace(wording().changed(lang, names), numbers_are_features=is_numbered))
+
+    @contextmanager
+    def _drawing(self, lang: str | None, names: Names) -> Iterator[None]:
+        from interp_lib.plots.layout import drawing
+
+        with self._wording(lang, names), drawing():
+            yield
+
+    def _display(self) -> tuple[str, pd.DataFrame, list[str]]:
+        with self._wording():
+            return self._heading(), _with_names(self._shown()), self._notes()
+
     def __repr__(self) -> str:
-        return f"{self.describe()}\n{self._shown().to_string(max_rows=DISPLAY_ROWS)}"
+        heading, table, notes = self._display()
+        with pd.option_context("display.unicode.east_asian_width", True):
+            return "\n".join([heading, table.to_string(max_rows=DISPLAY_ROWS), *notes])
 
     def _repr_html_(self) -> str:
-        table = self._shown().to_html(max_rows=DISPLAY_ROWS, border=0)
+        heading, table, notes = self._display()
+        above, *below = (f"<p>{escape(words)}</p>" for words in [heading, *notes])
+        middle = table.to_html(max_rows=DISPLAY_ROWS, border=0)
         # These classes keep a notebook from reading the dollar signs in names as mathematics.
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore">'
-            f"<p>{escape(self.describe())}</p>{table}</div>"
-        )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{above}{middle}{"".join(below)}</div>'
+
+
+def _with_names(table: pd.DataFrame) -> pd.DataFrame:
+    """The table, with display names in its labels and its text."""
+    if not wording().names:
+        return table
+    named = table.rename(index=level_name, columns=level_name)
+    for at in np.flatnonzero([dtype.kind == "O" for dtype in table.dtypes]):
+        named.isetitem(at, table.iloc[:, at].astype(object).map(level_name).to_numpy())
+    return named
 
 
 @dataclass(frozen=True)
@@ -48,7 +93,7 @@ class Output:
     target: Any  # the one class or output, if one was chosen
     labels: tuple[Any, ...] | None  # of the last axis of the values, if there is one
     is_classifier: bool
-    condition: str = ""  # such as "per unit of exposure"
+    conditions: tuple[str, ...] = ()  # such as "per unit of exposure"
 
     @property
     def noun(self) -> str:
@@ -57,7 +102,10 @@ class Output:
     @property
     def titles(self) -> list[str | None]:
         """A title for each output's panel in a plot. One output needs none."""
-        return [f"{self.noun} {label}" for label in self.labels] if self.labels else [None]
+        return [self.title(label) for label in self.labels] if self.labels else [None]
+
+    def title(self, label: Any) -> str:
+        return say(f"output.one_{self.noun}", name=class_name(label))
 
     def stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
         """A table for each output, under the class as an outer index if there are several."""
@@ -67,13 +115,23 @@ class Output:
         """An engine's answer, without its last axis if that holds one output."""
         return values if self.labels else values[..., 0]
 
+    def said(self, scale: str | None = None) -> str:
+        """In the wording that is in force, perhaps with another word for the scale."""
+        names, scale = wording().names, scale or self.scale
+        if name := names.get(scale, names.get("output")):
+            return name
+        words = say(f"scale.{scale}")
+        if self.target is not None:
+            name = class_name(self.target)
+            form = "of_name" if isinstance(name, str) else f"of_{self.noun}"
+            words = say(f"output.{form}", scale=words, name=name)
+        for condition in self.conditions:
+            words = say("output.under", output=words, condition=condition)
+        return words
+
     def __str__(self) -> str:
-        words: str = "prediction on the link scale" if self.scale == "link" else self.scale
-        if isinstance(self.target, str):
-            words += f' of "{self.target}"'
-        elif self.target is not None:
-            words += f" of {self.noun} {self.target}"
-        return f"{words} {self.condition}".strip()
+        with worded(ENGLISH):
+            return self.said()
 
 
 def free_name(name: str, taken: Collection[Hashable]) -> str:

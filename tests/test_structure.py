@@ -10,10 +10,11 @@ import pytest
 ROOT = Path(__file__).parents[1] / "interp_lib"
 METHODS = {"effects", "importance", "linear", "rules"}
 # What each part may import, besides itself.
-BELOW = {"inputs": set(), "progress": set(), "datasets": {"inputs"}, "plots": {"inputs"}}
+BELOW = {"inputs": set(), "progress": set(), "datasets": {"inputs"}, "plots": {"inputs", "messages"}}
 BELOW["messages"] = {"inputs"}
-BELOW["result"] = {"inputs", "plots"}
-BELOW["models"] = {"inputs", "result"}
+BELOW["result"] = {"inputs", "messages", "plots"}
+BELOW["settings"] = {"messages", "plots"}
+BELOW["models"] = {"inputs", "messages", "result"}
 BELOW["trees"] = BELOW["models"] | {"models"}
 BELOW["engines"] = BELOW["trees"] | {"trees", "progress"}
 BELOW |= dict.fromkeys(METHODS, BELOW["engines"] | {"engines", "plots", "messages"})

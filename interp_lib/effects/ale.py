@@ -16,6 +16,7 @@ from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_count, check_grid_size, check_result_size
 from interp_lib.inputs.grid import NOWHERE, joint_share
 from interp_lib.inputs.table import Table
+from interp_lib.messages import feature_name, joined, say
 from interp_lib.models.model import Response
 from interp_lib.models.tables import prepare
 from interp_lib.progress import counted_off
@@ -59,12 +60,14 @@ class Ale(Effect):
             numbers |= {"low": self.band[0], "high": self.band[1]}
         return self._tidy([axis.values for axis in self.axes], numbers | {"share": self.share})
 
-    def describe(self) -> str:
-        title = "ALE" if len(self.axes) == 1 else "Second-order ALE"
-        level = "" if self.is_centered else ", plus the mean prediction"
-        band = f"; 95% band from {self.n_bootstrap:,} resamples, seed {self.random_state}"
-        facts = self._facts() + band * (self.band is not None)
-        return f"{title} of {' and '.join(map(str, self.features))}{level} ({facts})"
+    def _heading(self) -> str:
+        form = "effect.ale" if self.is_centered else "effect.ale_uncentered"
+        heading = say(form, feature=self.features[0])
+        if len(self.axes) > 1:
+            names = joined(map(feature_name, self.features), "and")
+            heading = say("effect.ale_of_two", names=names)
+        band = say("effect.resamples", count=self.n_bootstrap, seed=self.random_state)
+        return self._with_facts(heading, *[band] * (self.band is not None))
 
     def uncentered(self) -> "Ale":
         """The effect plus the mean prediction: on the level of a partial dependence."""
@@ -82,11 +85,11 @@ class Ale(Effect):
         kept = [~tail_ends(axis) for axis in self.axes]
         pairs, cells = list(zip(self.axes, kept, strict=True)), np.ix_(*kept)
         record = super()._record()
-        effect = "effect" if len(self.axes) == 1 else "interaction effect"
+        form = "quantity.effect" if len(self.axes) == 1 else "quantity.interaction"
         return record._replace(
             axes=[axis.take(keep) for axis, keep in pairs],
             values=self.values[cells],
-            quantity=f"{effect} on {self.output}" if self.is_centered else record.quantity,
+            quantity=say(form, output=self.output) if self.is_centered else record.quantity,
             centred=self.is_centered,
             share=self.share[cells],
             band=None if self.band is None else np.stack([end[cells] for end in self.band]),

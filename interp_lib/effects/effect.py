@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.result import Output, OutputScale, Result, free_name, tidy_table
+from interp_lib.messages import class_name, say, with_facts
+from interp_lib.result import Names, Output, OutputScale, Result, free_name, tidy_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +71,10 @@ class Effect(Result):
         color: Any = None,
         fade: bool = True,
         sort: bool = False,
+        cmap: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+        **line: Any,
     ) -> Any:
         """Draw the effect, and return its Axes, or an array of them for panels.
 
@@ -90,34 +95,46 @@ class Effect(Result):
             Mark the regions that have no rows in or near them, at the `fixed` values too.
         sort
             Put a category's levels in the order of their effect. Even noise then seems a trend.
+        cmap
+            The colour map over two or three features.
+        lang, names
+            The language and the display names for this plot, as in `options`.
+        **line
+            Options of matplotlib's lines for the curves, such as `linestyle` or `linewidth`.
         """
-        from interp_lib.plots.effects import draw_effect
+        from interp_lib.plots.effects import Look, draw_effect
         from interp_lib.plots.slices import sorted_levels
 
-        record = sorted_levels(self._record()) if sort else self._record()
-        return draw_effect(record, ax, kind, label, color, fade)
+        with self._drawing(lang, names):
+            record = sorted_levels(self._record()) if sort else self._record()
+            return draw_effect(record, ax, kind, fade, Look(label, color, cmap, line))
 
-    def plot_interactive(self, *, fade: bool = True) -> Any:
+    def plot_interactive(
+        self, *, fade: bool = True, cmap: Any = None, lang: str | None = None, names: Names = None
+    ) -> Any:
         """A plotly surface to rotate, with a slider over a third feature or the classes.
 
-        `fade` is as in `plot`.
+        The options are as in `plot`.
         """
         if len(self.axes) == 1:
             raise ValueError("plot_interactive() needs two or three features. For one, use plot().")
         from interp_lib.plots.interactive import draw_interactive
 
-        return draw_interactive(self._record(), fade)
+        with self._wording(lang, names):
+            return draw_interactive(self._record(), fade, cmap)
 
     def _record(self) -> Any:
         """What a plot needs to know."""
         from interp_lib.plots.slices import EffectRecord
 
-        quantity = f"mean {self.output}"
-        about = quantity, self.classes, self.output.noun
+        output = self.output
+        classes = self.classes and [class_name(label) for label in self.classes]
+        about = say("quantity.mean", output=output), classes, output.noun
         return EffectRecord(self.axes, self.values, *about, jumps=self.jumps)
 
-    def _facts(self) -> str:
-        return f"{self.output}; {self.n_rows:,} rows; {self.engine} engine"
+    def _with_facts(self, heading: str, *more: str) -> str:
+        rows, engine = say("fact.rows", count=self.n_rows), say("fact.engine", engine=self.engine)
+        return with_facts(heading, [self.output, rows, engine, *more])
 
     def _tidy(self, keys: Sequence[pd.Series], numbers: dict[str, np.ndarray]) -> pd.DataFrame:
         """A row for each crossing of the keys, and for each class if there are several."""

@@ -13,9 +13,10 @@ from interp_lib.inputs.checks import check_count, check_result_size
 from interp_lib.inputs.grid import GridOption, make_axes
 from interp_lib.inputs.rows import aligned
 from interp_lib.inputs.table import as_table
+from interp_lib.messages import say
 from interp_lib.models.model import Response
 from interp_lib.models.tables import check_levels, prepare
-from interp_lib.result import free_name
+from interp_lib.result import Names, free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,9 +51,8 @@ class Ice(Effect):
         column = {"plain": "prediction", "centered": "change", "derivative": "slope"}[self.form]
         return self._tidy([rows, self.axes[0].values], {column: self.values})
 
-    def describe(self) -> str:
-        form = {"plain": "ICE", "centered": "Centred ICE", "derivative": "Derivative ICE"}
-        return f"{form[self.form]} curves for {self.features[0]} ({self._facts()})"
+    def _heading(self) -> str:
+        return self._with_facts(say(f"effect.ice_{self.form}", feature=self.features[0]))
 
     def centered(self) -> "Ice":
         """Each curve less its value at the first grid point."""
@@ -76,7 +76,7 @@ class Ice(Effect):
         slopes = np.gradient(self.values[:, points], axis.numbers[points], axis=1)
         return replace(self, axes=(axis.take(points),), values=slopes, form="derivative")
 
-    def plot(  # type: ignore[override]
+    def plot(
         self,
         ax: Any = None,
         *,
@@ -84,6 +84,11 @@ class Ice(Effect):
         max_curves: int | None = 200,
         random_state: int = 0,
         sort: bool = False,
+        color: Any = None,
+        cmap: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+        **line: Any,
     ) -> Any:
         """Draw the curves with their mean on top, and return the Axes (one for each class).
 
@@ -98,8 +103,14 @@ class Ice(Effect):
             weight are likelier to be in it. The mean is always of all rows.
         sort
             Put a category's levels in the order of the mean curve.
+        color, cmap
+            The one colour of the rows' curves, or the colour map of a number in `color_by`.
+        lang, names
+            The language and the display names for this plot, as in `options`.
+        **line
+            Options of matplotlib's lines for the mean, such as `linestyle` or `linewidth`.
         """
-        from interp_lib.plots.effects import draw_ice
+        from interp_lib.plots.effects import Look, draw_ice
         from interp_lib.plots.slices import sorted_levels
 
         rows = np.flatnonzero(self.shares)
@@ -107,8 +118,10 @@ class Ice(Effect):
             rng = np.random.default_rng(random_state)
             rows = np.sort(rng.choice(self.n_rows, max_curves, replace=False, p=self.shares))
         colours = None if color_by is None else self._column(color_by)
-        mean = self._record()._replace(cloud=self.values[rows])
-        return draw_ice(sorted_levels(mean) if sort else mean, self.n_rows, rows, colours, ax)
+        with self._drawing(lang, names):
+            mean = self._record()._replace(cloud=self.values[rows])
+            mean, look = sorted_levels(mean) if sort else mean, Look(None, color, cmap, line)
+            return draw_ice(mean, self.n_rows, rows, colours, ax, look)
 
     def _column(self, values: Any) -> pd.Series:
         """A value for each curve, lined up by index, with its name and dtype kept."""
@@ -125,8 +138,9 @@ class Ice(Effect):
 
     def _record(self) -> Any:
         unit = "day" if self.axes[0].kind == "date" else "unit"
-        forms = {"centered": "change in {}", "derivative": f"change in {{}} per {unit}"}
-        quantity, centred = forms.get(self.form, "{}").format(self.output), self.form != "plain"
+        form = f"quantity.change_per_{unit}" if self.form == "derivative" else "quantity.change"
+        centred = self.form != "plain"
+        quantity = say(form, output=self.output) if centred else self.output.said()
         return super()._record()._replace(values=self.mean, quantity=quantity, centred=centred)
 
     def _shown(self) -> pd.DataFrame:

@@ -15,10 +15,11 @@ from interp_lib.engines.choice import EngineName, choose_engine
 from interp_lib.inputs.checks import check_choice, check_count, check_limit, check_result_size
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import levels_of
+from interp_lib.messages import say, with_facts
 from interp_lib.models.adapters import as_model
 from interp_lib.models.model import Predictor, Response
 from interp_lib.models.tables import prepare
-from interp_lib.result import Output, Result
+from interp_lib.result import Names, Output, Result
 
 # Rows x columns that the model would be shown: hours of work for even a quick one.
 MAX_PREDICTED_CELLS = 10**11
@@ -55,14 +56,28 @@ class InteractionStrength(Result):
     engine: str
     engine_reason: str | None = None
 
-    def describe(self) -> str:
-        rows = f"{self.n_rows:,} rows"
-        if self.n_rows < self.n_rows_given:
-            rows = f"a sample of {self.n_rows:,} of {self.n_rows_given:,} rows"
-            rows += f", seed {self.random_state}"
-        return f"Interaction strength ({self.output}; {rows}; {self.engine} engine)"
+    @property
+    def _features(self) -> pd.Index:
+        return self.overall.index.get_level_values("feature")
 
-    def plot(self, ax: Any = None, *, overall: bool = False, top: int = 12) -> Any:
+    def _heading(self) -> str:
+        rows = say("fact.rows", count=self.n_rows)
+        if self.n_rows < self.n_rows_given:
+            sample = {"shown": self.n_rows, "count": self.n_rows_given, "seed": self.random_state}
+            rows = say("interaction.sample", **sample)
+        engine = say("fact.engine", engine=self.engine)
+        return with_facts(say("interaction.heading"), [self.output, rows, engine])
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        overall: bool = False,
+        top: int = 12,
+        color: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
         """Bars for the `top` strongest pairs, or features if `overall`, each with its H squared.
 
         Of several classes, each bar shows the one for which it is longest.
@@ -75,7 +90,8 @@ class InteractionStrength(Result):
         noun = self.output.noun if self.output.labels else None
         # The table is sorted, so this keeps each one's strongest class.
         strongest, top = table.drop_duplicates(keys), check_count("top", top)
-        return draw_interactions(strongest, keys, noun, str(self.output), top, ax)
+        with self._drawing(lang, names):
+            return draw_interactions(strongest, keys, noun, self.output.said(), top, color, ax)
 
     def _shown(self) -> pd.DataFrame:
         return self.table if len(self.table) else self.overall

@@ -9,9 +9,10 @@ import pandas as pd
 from interp_lib.effects.partial_dependence import PartialDependence, dependences
 from interp_lib.engines.choice import EngineName
 from interp_lib.inputs.grid import GridOption, make_axes
+from interp_lib.messages import say
 from interp_lib.models.model import Response
 from interp_lib.models.tables import prepare
-from interp_lib.result import Output, Result
+from interp_lib.result import Names, Output, Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,30 +57,51 @@ class MainEffects(Result, Mapping[Hashable, PartialDependence]):
             parts.append(part)
         return pd.concat(parts, ignore_index=True)
 
-    def describe(self) -> str:
-        facts = next(iter(self.values()))._facts()
-        return f"Partial dependence on each of {len(self)} features ({facts})"
+    @property
+    def _features(self) -> Iterator[Hashable]:
+        return iter(self)
 
-    def plot(self, ax: Any = None, *, top: int | None = 20, sort: bool = False) -> Any:
+    def _heading(self) -> str:
+        return next(iter(self.values()))._with_facts(say("effect.main_effects", count=len(self)))
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        top: int | None = 20,
+        sort: bool = False,
+        label: Any = None,
+        color: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+        **line: Any,
+    ) -> Any:
         """Draw a panel for each feature, all on one scale, and return an array of their Axes.
 
         Parameters
         ----------
         ax
-            A matplotlib Axes for each panel.
+            A matplotlib Axes for each panel. Pass those of an earlier plot to draw a second model
+            over it: each curve then goes to the panel of its feature.
         top
             With more features than this, draw those whose curves vary most over the rows (by their
             standard deviation), the greatest first. `None` draws all.
         sort
             Put each category's levels in the order of their effect.
+        label, color, lang, names, **line
+            As in the plot of one `Effect`.
         """
-        from interp_lib.plots.effects import draw_overview
+        from interp_lib.plots.effects import Look, draw_overview
 
-        return draw_overview([effect._record() for effect in self.values()], ax, top, sort)
+        with self._drawing(lang, names):
+            records = [effect._record() for effect in self.values()]
+            return draw_overview(records, ax, top, sort, Look(label, color, None, line))
 
     def _shown(self) -> pd.DataFrame:
         ends = [(effect.values.min(), effect.values.max()) for effect in self.values()]
-        return pd.DataFrame(ends, index=list(self), columns=["lowest", "highest"])
+        return pd.DataFrame(
+            ends, index=list(self), columns=[say("effect.lowest"), say("effect.highest")]
+        )
 
 
 def main_effects(

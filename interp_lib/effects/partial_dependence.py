@@ -14,6 +14,7 @@ from interp_lib.inputs.checks import check_result_size, listed
 from interp_lib.inputs.grid import Axis, GridOption, joint_share, make_axes, rows_near
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import like
+from interp_lib.messages import joined, say
 from interp_lib.models.adapters import inputs_of, owner_of
 from interp_lib.models.model import Predictor, Response
 from interp_lib.models.tables import check_levels, prepare
@@ -48,10 +49,10 @@ class PartialDependence(Effect):
         keys = [axis.values for axis in self.axes]
         return self._tidy(keys, {"prediction": self.values, "share": self.share})
 
-    def describe(self) -> str:
-        names = ", ".join(map(str, self.features))
-        held = "".join(f", with {name} = {value}" for name, value in self.fixed.items())
-        return f"Partial dependence on {names}{held} ({self._facts()})"
+    def _heading(self) -> str:
+        held = joined(say("word.equals", feature=k, level=v) for k, v in self.fixed.items())
+        form = "effect.held" if held else "effect.partial_dependence"
+        return self._with_facts(say(form, features=self.features, values=held))
 
     def _record(self) -> Any:
         share = self.share if self.share_near_fixed is None else self.share_near_fixed

@@ -11,8 +11,9 @@ from interp_lib.engines.base import slices
 from interp_lib.inputs.checks import check_choice, check_limit, listed
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import as_numbers, kind_of, levels_of
+from interp_lib.messages import level_name, say, with_facts
 from interp_lib.progress import counted_off
-from interp_lib.result import Result
+from interp_lib.result import Names, Result
 
 LEAST_SHARED_ROWS = 10
 MOST_COLUMNS = {"spearman": 3000, "pearson": 3000, "kendall": 300}
@@ -65,15 +66,25 @@ class Correlation(Result):
         members = [self.table.index[group_of == group].tolist() for group in range(count)]
         return [names if len(names) > 1 else names[0] for names in members] + list(self.skipped)
 
-    def describe(self) -> str:
-        skipped = f"; left out, having no order: {listed(self.skipped)}" if self.skipped else ""
-        return f"{self.method.capitalize()} correlation ({self.n_rows:,} rows{skipped})"
+    @property
+    def _features(self) -> pd.Index:
+        return self.table.index
 
-    def plot(self, ax: Any = None) -> Any:
+    def _heading(self) -> str:
+        facts = [say("fact.rows", count=self.n_rows)]
+        if self.skipped:
+            names = [level_name(name) for name in self.skipped]
+            facts.append(say("correlation.left_out", names=listed(names)))
+        return with_facts(say(f"correlation.{self.method}"), facts)
+
+    def plot(
+        self, ax: Any = None, *, cmap: Any = None, lang: str | None = None, names: Names = None
+    ) -> Any:
         """A clustered heat map, with the numbers in it while they fit."""
         from interp_lib.plots.matrices import draw_correlation
 
-        return draw_correlation(self.clustered, self.method, self.skipped, ax)
+        with self._drawing(lang, names):
+            return draw_correlation(self.clustered, self.method, self.skipped, cmap, ax)
 
     def _strengths(self) -> np.ndarray:
         return np.nan_to_num(np.abs(self.table.to_numpy())).clip(max=1)

@@ -11,8 +11,9 @@ from interp_lib.importance.permutation import oob_importance
 from interp_lib.inputs.checks import as_seed, check_count, check_limit
 from interp_lib.inputs.table import as_table
 from interp_lib.inputs.values import levels_of
+from interp_lib.messages import say, with_facts
 from interp_lib.progress import counted_off
-from interp_lib.result import Result, free_name
+from interp_lib.result import Names, Result, free_name
 
 # With this many trees, a row that all of them drew is a one-in-a-million event.
 TREES = 32
@@ -51,17 +52,28 @@ class FeatureDependence(Result):
         table.insert(0, free_name("dependence", table.columns), self.scores)
         return table
 
-    def describe(self) -> str:
-        return (
-            "Feature dependence: out-of-bag R² of each row's feature, and its drop when another "
-            f"is shuffled ({self.n_rows:,} rows, seed {self.random_state})"
-        )
+    @property
+    def _features(self) -> pd.Index:
+        return self.scores.index
 
-    def plot(self, ax: Any = None, *, top: int = 25) -> Any:
+    def _heading(self) -> str:
+        facts = [say("fact.rows", count=self.n_rows), say("fact.seed", seed=self.random_state)]
+        return with_facts(say("dependence.heading"), facts, "short_facts")
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        top: int = 25,
+        cmap: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
         """A heat map of the `top` most predictable columns: their score, and what it rests on."""
         from interp_lib.plots.matrices import draw_dependence
 
-        return draw_dependence(self.matrix, self.scores, check_count("top", top), ax)
+        with self._drawing(lang, names):
+            return draw_dependence(self.matrix, self.scores, check_count("top", top), cmap, ax)
 
 
 def feature_dependence(X: Any, *, random_state: int | None = 0) -> FeatureDependence:

@@ -114,7 +114,7 @@ def drop_column_importance(
         dict(zip(dropped, drops, strict=True)),
         asked,
         method="Drop-column",
-        quantity=f"{score.change} when refitted without it",
+        quantity=score.change("refitted"),
         baseline=float(baseline.mean()),
         constant_score=float(np.mean(constants)),
         score=score.name,

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from interp_lib.importance.result import Importance
+from interp_lib.messages import message
 from interp_lib.models.adapters import as_model
 from interp_lib.models.pipeline import trace
 from interp_lib.models.wrappers import recorded_importances, without_target_transform
@@ -50,7 +51,7 @@ def impurity_importance(model: Any) -> Importance:
     except UnsupportedTrees as error:
         if (gains := recorded_importances(read.estimator)) is None:
             raise ValueError(f"{error} {INSTEAD}") from error
-        measure = "decrease in impurity"
+        measure = "impurity"
     traced = trace(read.given)
     sources = np.array([column.source for column in traced.columns])
     if not traced.has_sources or len(sources) != gains.shape[1]:
@@ -61,4 +62,6 @@ def impurity_importance(model: Any) -> Importance:
     gains = gains / (gains.sum(axis=1).mean() or 1)
     shares = {name: gains[:, sources == at].sum(axis=1) for at, name in enumerate(traced.sources)}
     groups = {name: [name] for name in shares}
-    return Importance.of(shares, groups, method="Impurity", quantity=f"share of the {measure}")
+    return Importance.of(
+        shares, groups, method="Impurity", quantity=message(f"importance.{measure}")
+    )

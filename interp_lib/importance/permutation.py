@@ -261,7 +261,7 @@ class Shuffles:
             self.groups,
             intervals={} if unshuffled is None else intervals,
             method=method,
-            quantity=f"{scoring.change} when shuffled",
+            quantity=scoring.change("shuffled"),
             baseline=baseline.item(),
             constant_score=constant,
             score=scoring.name,

@@ -9,7 +9,9 @@ import pandas as pd
 
 from interp_lib.inputs.checks import check_count
 from interp_lib.inputs.table import Table, by_recorded_name
-from interp_lib.result import Result
+from interp_lib.messages import feature_name, joined, level_name, message, said, say, with_facts
+from interp_lib.messages.wording import wording
+from interp_lib.result import Names, Result
 
 Groups = dict[Hashable, list[Hashable]]
 
@@ -67,26 +69,35 @@ class Importance(Result):
             columns |= {"ci_low": ends[:, 0], "ci_high": ends[:, 1]}
         return pd.DataFrame(columns, self.repeats.index)
 
-    def describe(self) -> str:
+    @property
+    def _features(self) -> Groups:
+        return self.groups
+
+    def _heading(self) -> str:
+        heading = say("word.about", name=say(f"importance.{self.method}"), words=self.quantity)
         facts = []
         if self.baseline is not None:
-            facts += [f"baseline {self._sign * self.baseline:z.4g}", f"{self.n_rows:,} rows"]
+            facts.append(say("importance.baseline", score=self._sign * self.baseline))
+            facts.append(say("fact.rows", count=self.n_rows))
         if self.random_state is not None:
-            facts += [f"{self.repeats.shape[1]} repeats", f"seed {self.random_state}"]
-            facts.append(f"{self.engine} engine")
-        stated = f" ({', '.join(facts)})" if facts else ""
-        return f"{self.method} importance: {self.quantity}{stated}{self._doubt('. The model')}"
+            facts.append(say("importance.repeats", count=self.repeats.shape[1]))
+            facts.append(say("fact.seed", seed=self.random_state))
+            facts.append(say("fact.engine", engine=self.engine))
+        return self._with_doubt(with_facts(heading, facts, "short_facts") if facts else heading)
 
-    def _doubt(self, subject: str) -> str:
+    def _with_doubt(self, words: str) -> str:
+        doubt = self._doubt()
+        return say("importance.then", words=words, sentence=doubt) if doubt else words
+
+    def _doubt(self) -> str:
         """A sentence if the baseline is poor, since the numbers then say little about y."""
         scores = [self.baseline or 0.0, self.constant_score]
         own, constant = (float(f"{round(score, 12):z.4g}") for score in scores)
         if not own < constant:
             return ""
-        facts = f"{self._sign * own:zg} against {self._sign * constant:zg}"
-        doubt = f"{subject} scores worse than guessing a constant ({facts}): check it, X and y"
+        doubt = say("importance.poor", own=self._sign * own, constant=self._sign * constant)
         if self.score in ("Brier score", "log loss"):
-            doubt += '. If its classes were reweighted or resampled, pass scoring="roc_auc"'
+            return say("importance.then", words=doubt, sentence=say("importance.reweighted"))
         return doubt
 
     @property
@@ -94,33 +105,58 @@ class Importance(Result):
         """scikit-learn negates a loss, and a reader expects the loss itself."""
         return -1 if self.quantity.startswith("rise") else 1
 
-    def _bars(self, name: str, subject: str) -> Any:
+    def _bars(self, name: str) -> Any:
         from interp_lib.plots.bars import Bars
 
         table, ends, meaning = self.table, None, ""
         if not self.repeats.any(axis=None):
-            meaning = "none, since every value is exactly 0"
+            meaning = "all_zero"
         elif self.intervals:
-            ends, meaning = table[["ci_low", "ci_high"]], "95% interval over samples of rows"
+            ends, meaning = table[["ci_low", "ci_high"]], "interval"
         elif self.repeats.shape[1] > 1:
             ends = pd.concat([table["mean"] + side * table["std"] for side in (-1, 1)], axis=1)
-            between = {"Impurity": "trees", "Drop-column": "folds"}.get(self.method, "shuffles")
-            meaning = f"spread between {between} (±1 SD)"
-        return Bars(name, self.quantity, table["mean"], ends, meaning, self._doubt(subject))
+            meaning = {"Impurity": "trees", "Drop-column": "folds"}.get(self.method, "shuffles")
+        meaning = meaning and say(f"importance.{meaning}")
+        labels = [self._label(label) for label in table.index]
+        about = table["mean"], labels, ends, meaning, self._doubt()
+        return Bars(name, said(self.quantity), *about)
+
+    def _label(self, label: Hashable) -> str:
+        """A group that was given no label is called by its columns."""
+        columns = self.groups[label]
+        is_made = len(columns) > 1 and label == _joined(columns) and label not in wording().names
+        return _joined([feature_name(name) for name in columns]) if is_made else feature_name(label)
 
     def _shown(self) -> pd.DataFrame:
-        return self.table.dropna(axis=1)
+        table = self.table.dropna(axis=1)
+        return table.rename(index=self._label) if wording().names else table
 
-    def plot(self, ax: Any = None, *, top: int = 25) -> Any:
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        top: int = 25,
+        color: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
         """Sorted bars for the `top` features. Whiskers are the interval, or else the spread."""
-        return Comparison({self.method: self}).plot(ax, top=top)
+        from interp_lib.plots.bars import draw_importances
+
+        with self._drawing(lang, names):
+            bars, colours = (
+                self._bars(say(f"importance.{self.method}")),
+                None if color is None else [color],
+            )
+            return draw_importances([bars], ax, check_count("top", top), colours)
 
     def compare(self, *others: "Importance", labels: Sequence[str] | None = None) -> "Comparison":
         """Put this result beside others. `labels` names them all, this one first."""
         results = [self, *others]
         if not others or not all(isinstance(other, Importance) for other in others):
             raise TypeError("compare takes one or more importance results, as in a.compare(b).")
-        names = [result.method for result in results] if labels is None else list(labels)
+        methods = [message(f"method.{result.method}") for result in results]
+        names = methods if labels is None else list(labels)
         if isinstance(labels, str) or not len(set(names)) == len(names) == len(results):
             raise ValueError(
                 f"These {len(results)} results need as many different names; got {names}. "
@@ -165,19 +201,38 @@ class Comparison(Result):
         means = {name: result.table["mean"] for name, result in self.results.items()}
         return pd.concat(means, axis=1, sort=False)
 
-    def describe(self) -> str:
-        results = self.results.items()
-        return "; ".join(
-            f"{name}: {r.quantity}{r._doubt(', where the model')}" for name, r in results
-        )
+    @property
+    def _features(self) -> Groups:
+        return next(iter(self.results.values())).groups
 
-    def plot(self, ax: Any = None, *, top: int = 25) -> Any:
-        """Grouped bars if the results share a unit, and otherwise a panel for each."""
+    def _heading(self) -> str:
+        each = (
+            result._with_doubt(say("word.about", name=level_name(name), words=result.quantity))
+            for name, result in self.results.items()
+        )
+        return joined(each, "facts")
+
+    def _shown(self) -> pd.DataFrame:
+        return self.table.set_axis([said(name) for name in self.results], axis=1)
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        top: int = 25,
+        color: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
+        """Grouped bars if the results share a unit, and otherwise a panel for each.
+
+        `color` is a list with one colour for each result.
+        """
         from interp_lib.plots.bars import draw_importances
 
-        subject = "The model" if len(self.results) == 1 else "{}: the model"
-        bars = [result._bars(name, subject.format(name)) for name, result in self.results.items()]
-        return draw_importances(bars, ax, check_count("top", top))
+        with self._drawing(lang, names):
+            bars = [result._bars(str(level_name(name))) for name, result in self.results.items()]
+            return draw_importances(bars, ax, check_count("top", top), color)
 
 
 def as_groups(features: Any, table: Table) -> Groups:
@@ -201,10 +256,14 @@ def seen_by_model(groups: Groups, table: Table) -> Groups:
     return {label: names for label, names in cut.items() if names}
 
 
+def _joined(names: Sequence[Hashable]) -> str:
+    return " + ".join(map(str, names))
+
+
 def _labelled(members: list[list[Hashable]]) -> Groups:
     groups: Groups = {}
     for names in members:
-        label = names[0] if len(names) == 1 else " + ".join(map(str, names))
+        label = names[0] if len(names) == 1 else _joined(names)
         if label in groups:
             raise ValueError(
                 f"features has {label!r} twice. List it once, or pass a mapping from your own "

@@ -18,7 +18,7 @@ from interp_lib.inputs.grid import Distribution
 from interp_lib.inputs.rows import as_numeric_target
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import find_levels
-from interp_lib.messages import messages
+from interp_lib.messages import has_message, message
 from interp_lib.models import functions
 from interp_lib.models.model import ALL_CLASSES, ESTIMATES, ROUNDING, Model, Predictor
 
@@ -39,13 +39,13 @@ class Scoring:
 
     @property
     def name(self) -> str:
-        plain = self.key.removeprefix("neg_").replace("_", " ").strip()
-        return messages("scores").get(self.key, plain)
+        key, plain = f"score.{self.key}", self.key.removeprefix("neg_").replace("_", " ").strip()
+        return message(key) if has_message(key) else plain
 
-    @property
-    def change(self) -> str:
-        """What an importance measures, such as "drop in accuracy" or "rise in log loss"."""
-        return f"{'rise' if self.key.startswith('neg_') else 'drop'} in {self.name}"
+    def change(self, how: str) -> str:
+        """What an importance measures, such as "drop in accuracy when shuffled"."""
+        direction = "rise" if self.key.startswith("neg_") else "drop"
+        return message(f"importance.{direction}_{how}", score=self.name)
 
     def drops(self, scores: Iterable[Any], n_baselines: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """The first `n_baselines` scores, and how far each later run of as many is below them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ import pandas as pd
 from interp_lib.inputs.checks import check_result_size
 from interp_lib.inputs.table import Table
 from interp_lib.linear.terms import Equation
-from interp_lib.result import Attribution, Output, free_name
+from interp_lib.messages import feature_name, joined, message, said, say
+from interp_lib.result import Attribution, Names, Output, free_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,8 +31,8 @@ class _Parts(Attribution):
     def bias(self) -> Any:
         return self.intercept
 
-    def _facts(self) -> str:
-        return " ".join([f"{self.quantity}.", *self.notes])
+    def _with_notes(self, key: str, **facts: Any) -> str:
+        return joined([say(key, quantity=self.quantity, **facts), *self.notes], "sentences")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,10 +62,17 @@ class LinearEffects(_Parts):
         parts, names = np.moveaxis(np.atleast_3d(self.values), -1, 0), list(self.features)
         return self.output.stacked([pd.DataFrame(part, self.row_labels, names) for part in parts])
 
-    def describe(self) -> str:
-        return f"Effects (weight x value) in {len(self.values):,} rows, on the {self._facts()}"
+    def _heading(self) -> str:
+        return self._with_notes("linear.effects", count=len(self.values))
 
-    def plot(self, ax: Any = None, *, row: int | None = None) -> Any:
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        row: int | None = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
         """A box plot for each feature. `row` marks one row of X, by its position."""
         from interp_lib.plots.terms import draw_boxes
 
@@ -71,8 +80,9 @@ class LinearEffects(_Parts):
         if row is not None and not (isinstance(row, int | np.integer) and -count <= row < count):
             raise ValueError(f"row must be a position from 0 to {count - 1:,}; got {row!r}.")
         marked = None if row is None else (row, self.row_labels[row], np.atleast_1d(self.intercept))
-        values, titles = np.atleast_3d(self.values), self.output.titles
-        return draw_boxes(values, self.features, titles, self.quantity, marked, ax)
+        with self._drawing(lang, names):
+            values, labels = np.atleast_3d(self.values), list(map(feature_name, self.features))
+            return draw_boxes(values, labels, self.output.titles, said(self.quantity), marked, ax)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,29 +126,31 @@ class LinearExplanation(_Parts):
         parts = ({"value": inputs, "effect": part, "total": part.cumsum()} for part in effects.T)
         return self.output.stacked([pd.DataFrame(part) for part in parts])
 
-    def describe(self) -> str:
+    def _heading(self) -> str:
         is_one = isinstance(self.probability, float)
-        chance = f" (probability {self.probability:.3g})" if is_one else ""
-        return f"One row{chance}, from the intercept to the {self._facts()}"
+        form = "linear.row_with_probability" if is_one else "linear.row"
+        return self._with_notes(form, probability=self.probability)
 
     def _shown(self) -> pd.DataFrame:
         table = self.table
         words = [
             f"{v:.6g}" if isinstance(v, float) else "" if v is None else v for v in table.value
         ]
-        return table.assign(value=words)
+        return table.assign(value=words).rename(index={"intercept": say("term.intercept")})
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: Any = None, *, lang: str | None = None, names: Names = None) -> Any:
         """A waterfall from the intercept to the prediction."""
         from interp_lib.plots.waterfall import with_value
 
-        pairs = zip(self.features, self.inputs, strict=True)
-        labels = [str(name) if value is None else with_value(name, value) for name, value in pairs]
-        titles = dict(enumerate(self.output.titles))
-        if isinstance(self.probability, float):
-            titles[0] = f"Probability {self.probability:.3g}"
-        words = {"quantity": self.quantity, "start_label": "intercept"}
-        return self._waterfalls(self.values, labels, titles, ax, **words)
+        with self._drawing(lang, names):
+            pairs = zip(map(feature_name, self.features), self.inputs, strict=True)
+            labels = [name if value is None else with_value(name, value) for name, value in pairs]
+            titles = dict(enumerate(self.output.titles))
+            if isinstance(self.probability, float):
+                titles[0] = say("waterfall.probability", probability=self.probability)
+            ends = say("term.intercept"), say("scale.prediction")
+            words = {"quantity": said(self.quantity), "ends": ends}
+            return self._waterfalls(self.values, labels, titles, ax, **words)
 
 
 def effects_of(equation: Equation, table: Table, notes: tuple[str, ...]) -> LinearEffects:
@@ -153,7 +165,7 @@ def effects_of(equation: Equation, table: Table, notes: tuple[str, ...]) -> Line
     intercept = sum((values[i][0] * equation.weights[i] for i in constants), np.zeros(shape[2]))
     output = equation.output
     return LinearEffects(
-        tuple(key[0] if len(key) == 1 else " × ".join(map(str, key)) for key in places),
+        tuple(reduce(_product, key) for key in places),
         output.squeezed(effects),
         output.squeezed(intercept)[()],
         output.squeezed(intercept + effects.sum(axis=1)),
@@ -171,6 +183,10 @@ def explanation_of(equation: Equation, row: Table, notes: tuple[str, ...]) -> Li
     numbers = effects.values[0], effects.intercept, effects.prediction[0]
     words = effects.output, effects.quantity, notes
     return LinearExplanation(effects.features, *numbers, *words, inputs)
+
+
+def _product(first: Hashable, second: Hashable) -> Hashable:
+    return message("term.product", feature=first, other_feature=second)
 
 
 def _by_feature(equation: Equation) -> dict[tuple[Hashable, ...], list[int]]:

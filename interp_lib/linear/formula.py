@@ -3,6 +3,7 @@
 import copyreg
 import io
 import pickle
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -14,7 +15,10 @@ import pandas as pd
 
 from interp_lib.inputs.checks import listed
 from interp_lib.linear.terms import Encoder, Term
+from interp_lib.messages import message
 from interp_lib.models import statsmodels
+
+SPLINES = ("bs", "cc", "cr", "cs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +80,53 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
             )
         references = (_reference(code, levels.get(code, ()), names[places]) for code in codes)
         reference = ", ".join(filter(None, references)) or None
-        terms += [Term(name, columns, reference) for name in names[places]]
+        for name in names[places]:
+            terms.append(Term(name, columns, reference, label=_label(name, codes, levels, model)))
     return terms, FormulaEncoder(specification, statsmodels.fitted_dtypes(model))
 
 
 def _reference(code: str, levels: Sequence[Any], names: Sequence[str]) -> str | None:
     """The one level that treatment coding leaves without a column."""
-    absent = [level for level in levels if not any(f"{code}[T.{level}]" in n for n in names)]
+    absent = [
+        level
+        for level in levels
+        if not any(f"{code}[T.{text}]" in name for text in _spellings(level) for name in names)
+    ]
     return str(absent[0]) if len(absent) == 1 < len(levels) else None
+
+
+def _spellings(level: Any) -> tuple[str, str]:
+    """patsy writes a level that is not text by its repr."""
+    return str(level), repr(level)
+
+
+def _label(name: str, codes: list[str], levels: dict[str, Any], model: Any) -> str | None:
+    """A term as it reads in a plot: `band = (59, 69] × log(income)`."""
+    found = re.fullmatch(":".join(rf"{re.escape(code)}(?:\[(.*)\])?" for code in codes), name)
+    if not found:
+        return None
+    pairs = zip(codes, found.groups(), strict=True)
+    *firsts, label = (_factor(code, part, levels.get(code, ()), model) for code, part in pairs)
+    for first in reversed(firsts):
+        label = message("term.product", feature=first, other_feature=label)
+    return label
+
+
+def _factor(code: str, part: str | None, levels: Sequence[Any], model: Any) -> Any:
+    """`part` stood in brackets: a level, or the number of one of a spline's columns."""
+    columns, wrapper = statsmodels.mentioned([code], model), code.partition("(")[0]
+    words: Any = re.sub(r"^I\((.*)\)$", r"\1", code).replace("np.", "")
+    if len(columns) == 1:
+        column = columns[0]
+        before, found, after = words.partition(str(column))
+        if wrapper in SPLINES:
+            words = message("term.spline", feature=column)
+        elif wrapper in ("C", "Q") and len(re.findall(r"[(<>=]", code.split(",")[0])) <= 1:
+            words = message("word.feature", feature=column)
+        elif found and str(column) not in after:
+            words = message("term.function", before=before, feature=column, after=after)
+    if part is None:
+        return words
+    if matching := [level for level in levels if part.removeprefix("T.") in _spellings(level)]:
+        return message("word.equals", feature=words, level=str(matching[0]))
+    return message("term.part", name=words, number=int(part) + 1 if part.isdigit() else part)

@@ -22,7 +22,7 @@ from interp_lib.linear.inference import (
     maximise,
 )
 from interp_lib.linear.terms import Encoder, Equation, Term, ones
-from interp_lib.messages import messages
+from interp_lib.messages import message
 from interp_lib.models.model import Model, Predictor
 from interp_lib.models.row_check import takes_any_batch
 from interp_lib.models.statsmodels import LINKS, constant_of, is_formula
@@ -103,7 +103,7 @@ def _infer(whole: Model, equation: Equation) -> Inference:
     design = Design([ones(len(exog)), *exog.T], np.eye(len(terms) + 1)[:, 1:])
     inference = Inference(terms, equation.weights, design.spread[1:], len(exog))
     if whole.needs_offset:
-        inference.notes.append(messages("linear")["offset"])
+        inference.notes.append(message("linear.offset"))
     kind = type(results).__name__
     penalised = kind.startswith(("Regularized", "L1")) or getattr(results, "regularized", False)
     why = "collinear_with_penalty" if penalised else "collinear"

@@ -9,7 +9,7 @@ import numpy as np
 
 from interp_lib.inputs.checks import check_limit, listed
 from interp_lib.linear.terms import Term
-from interp_lib.messages import messages
+from interp_lib.messages import message
 
 BLOCK_NUMBERS = 200_000
 # A term is a combination of the others if they predict it to within this share of its spread.
@@ -265,9 +265,9 @@ class Inference:
 
     def withhold(self, why: str, where: Any = True, **facts: Any) -> None:
         """Give no standard error for these weights. `why` is a key of the message catalogue."""
-        reason, note = (form.format(**facts) for form in messages("withheld")[why])
-        self.reasons[self.is_open & where] = reason
-        self.notes.append(note)
+        # As a bare string, NumPy would keep only the English.
+        self.reasons[self.is_open & where] = np.array([message(f"reason.{why}", **facts)], object)
+        self.notes.append(message(f"withheld.{why}", **facts))
 
     def discard(self, why: str, chosen: np.ndarray) -> None:
         """The data do not decide the `chosen` weights, of the design's terms x (outputs or 1)."""

@@ -22,6 +22,7 @@ from interp_lib.inputs.pipeline_steps import (
 from interp_lib.inputs.table import Table
 from interp_lib.inputs.values import RefusedValue, cast
 from interp_lib.linear.terms import Encoder, Term, ones
+from interp_lib.messages import message
 from interp_lib.result import free_name
 
 
@@ -93,7 +94,11 @@ def pipeline_terms(
             to_weights[0] += base
             to_weights[np.add(places, 1)] -= base
             to_weights[first + 1] = -base
-            terms[first] = Term(f"{name} = (unseen)", (name,), only_if_present=True)
+            terms[first] = Term(
+                message("word.equals", feature=name, level=message("term.unseen")),
+                (name,),
+                only_if_present=True,
+            )
         for place in places:
             terms[place] = replace(terms[place], reference=_either(reference))
 
@@ -148,15 +153,17 @@ def _levels_left_out(group: Sequence[Any]) -> tuple[Any, ...]:
 
 def _term(item: _Input, name: Hashable) -> Term:
     if item.column.first(IsMissing):
-        return Term(f"{name} is missing", (name,))
+        return Term(message("word.is_missing", feature=name), (name,))
     if item.level is not None:
-        return Term(f"{name} = {_either(item.level.levels)}", (name,))
-    return Term(name if item.lookup is None else f"{name} (code)", (name,))
+        return Term(message("word.equals", feature=name, level=_either(item.level.levels)), (name,))
+    return Term(name if item.lookup is None else message("term.code", feature=name), (name,))
 
 
 def _either(levels: Sequence[Any]) -> str:
-    words = ["(missing)" if pd.isna(level) else str(level) for level in levels]
-    return " or ".join(words) if len(words) <= 3 else f"one of {listed(words, 3)}"
+    first, *rest = [message("term.missing") if pd.isna(level) else str(level) for level in levels]
+    if len(levels) > 3:
+        return message("term.one_of", listed=listed([first, *rest], 3), count=len(levels))
+    return message("term.either", level=first, other_level=_either(levels[1:])) if rest else first
 
 
 def _with_intercept(terms: list[Term]) -> list[Term]:
@@ -165,4 +172,4 @@ def _with_intercept(terms: list[Term]) -> list[Term]:
     for term in terms:
         name = free_name(str(term.name), named) if term.name in named else term.name
         named[name] = replace(term, name=name)
-    return [Term(free_name("intercept", named)), *named.values()]
+    return [Term(free_name(message("term.intercept"), named)), *named.values()]

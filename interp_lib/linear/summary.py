@@ -1,7 +1,8 @@
 """The table of a linear model's weights."""
 
+import re
+from collections.abc import Hashable
 from dataclasses import dataclass
-from html import escape
 from importlib import import_module
 from typing import Any
 
@@ -12,10 +13,11 @@ from interp_lib.inputs.rows import as_row
 from interp_lib.inputs.table import as_table
 from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_of, explanation_of
 from interp_lib.linear.inference import Inference
-from interp_lib.linear.terms import Equation
-from interp_lib.messages import messages
+from interp_lib.linear.terms import Equation, Quantity, Term
+from interp_lib.messages import feature_name, joined, message, said, say
+from interp_lib.messages.wording import wording
 from interp_lib.models.adapters import as_model
-from interp_lib.result import OutputScale, Result
+from interp_lib.result import Names, OutputScale, Result
 
 CONFIDENCE = 0.95
 
@@ -121,27 +123,38 @@ class LinearSummary(Result):
         table = as_row(row, self.equation.features)
         return explanation_of(self.equation, table, self._notes_on_weights())
 
-    def plot(self, ax: Any = None, *, per_sd: bool = False) -> Any:
+    def plot(
+        self, ax: Any = None, *, per_sd: bool = False, lang: str | None = None, names: Names = None
+    ) -> Any:
         """Weights, or odds ratios, with their intervals: per unit, or per standard deviation."""
         from interp_lib.plots.terms import draw_weights
 
-        return draw_weights(self._record(), per_sd, ax)
+        with self._drawing(lang, names):
+            return draw_weights(self._record(), per_sd, ax)
 
-    def plot_importance(self, ax: Any = None) -> Any:
+    def plot_importance(
+        self, ax: Any = None, *, lang: str | None = None, names: Names = None
+    ) -> Any:
         """The terms in order of |t|, or of |z|."""
         from interp_lib.plots.terms import draw_statistics
 
         if self.table["statistic"].isna().all():
             raise ValueError(" ".join(["There is no t or z statistic to plot.", *self.notes]))
-        return draw_statistics(self._record(), self.statistic, ax)
+        with self._drawing(lang, names):
+            return draw_statistics(self._record(), self.statistic, ax)
 
-    def describe(self) -> str:
-        facts = [f"Weights on the {self.equation.quantity}", f"{self.n_rows:,} rows"]
+    @property
+    def _features(self) -> tuple[Hashable, ...]:
+        return self.equation.features
+
+    def _heading(self) -> str:
+        facts = [say("linear.heading", quantity=self.equation.quantity)]
+        facts.append(say("fact.rows", count=self.n_rows))
         if self.table["se"].notna().any():
-            facts.append(f"{self.statistic} statistics and {CONFIDENCE:.0%} intervals")
+            facts.append(say("linear.statistics", letter=self.statistic, confidence=CONFIDENCE))
         if self.inference.covariance_type:
-            facts.append(f"{self.inference.covariance_type} covariance")
-        return "; ".join(facts)
+            facts.append(say("linear.covariance", kind=self.inference.covariance_type))
+        return joined(facts, "facts")
 
     def _record(self) -> Any:
         """Plots leave the intercept out: it is on another scale, and is no feature's weight."""
@@ -149,25 +162,31 @@ class LinearSummary(Result):
 
         terms = self.inference.terms
         kept = [at for at, term in enumerate(terms) if term.columns]
-        names = [f"{t.name} (vs {t.reference})" if t.reference else str(t.name) for t in terms]
+        equation, is_odds = self.equation, self.scale == "log-odds"
+        words = Quantity(equation.output, equation.reference_class).said(
+            "odds" if is_odds else None
+        )
         numbers = self.table.select_dtypes(float).items()
         return Weights(
-            [names[at] for at in kept],
+            [_label(terms[at]) for at in kept],
             {key: column.to_numpy().reshape(-1, len(terms)).T[kept] for key, column in numbers},
             self.inference.spread[kept],
-            np.vectorize(lambda why: why.partition(":")[0], "O")(self.inference.reasons[kept]),
+            np.vectorize(lambda why: re.split("[:：]", said(why))[0], "O")(
+                self.inference.reasons[kept]
+            ),
             self.equation.output.titles,
-            self.equation.quantity,
+            "" if words == say("scale.prediction") else words,
             CONFIDENCE,
         )
 
     def _notes_on_weights(self) -> tuple[str, ...]:
         notes = [note for note in self.notes if not note.startswith("No standard errors")]
         if self.table["weight"].isna().any():
-            notes.append(messages("linear")["arbitrary"])
+            notes.append(message("linear.arbitrary"))
         return tuple(notes)
 
     def _shown(self) -> pd.DataFrame:
+        terms = self.inference.terms
         numbers = self.table.select_dtypes(float).dropna(axis=1, how="all")
         if "odds_ratio" in numbers:
             numbers = numbers.drop(columns=["ci_low", "ci_high", "weight_per_sd"], errors="ignore")
@@ -176,17 +195,20 @@ class LinearSummary(Result):
             shown["p_value"] = [_p_value(p) for p in numbers["p_value"]]
         if "odds_ratio_low" in shown:
             ends = zip(shown.pop("odds_ratio_low"), shown.pop("odds_ratio_high"), strict=True)
-            shown["its interval"] = [low and f"{low} to {high}" for low, high in ends]
+            ranges = [low and say("linear.range", low=low, high=high) for low, high in ends]
+            shown[say("linear.its_interval")] = ranges
         if "reference" in self.table:
-            shown.insert(0, "reference", self.table["reference"])
-        return shown
+            references = {term.name: said(term.reference or "") for term in terms}
+            shown.insert(0, "reference", shown.index.get_level_values(-1).map(references))
+        return shown.rename(index={term.name: said(term.name) for term in terms}, level=-1)
 
-    def __repr__(self) -> str:
-        return "\n".join([super().__repr__(), *self.notes])
+    def _notes(self) -> list[str]:
+        return [said(note) for note in self.notes]
 
-    def _repr_html_(self) -> str:
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
-        return f"{super()._repr_html_().removesuffix('</div>')}{notes}</div>"
+
+def _label(term: Term) -> str:
+    name = wording().names.get(term.name) or feature_name(term.label or term.name)
+    return say("term.versus", name=name, level=term.reference) if term.reference else name
 
 
 def _table(equation: Equation, inference: Inference) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.table import Table
+from interp_lib.messages import class_name, message, say
 from interp_lib.result import Output
 
 
@@ -20,6 +21,19 @@ class Term:
     columns: tuple[Hashable, ...] = ()  # the user's columns behind it; none for the intercept
     reference: str | None = None  # the level that a category is compared with
     only_if_present: bool = False  # listed only when some row has it
+    label: str | None = None  # for a plot, where the name is a formula's code
+
+
+@dataclass(frozen=True)
+class Quantity:
+    output: Output
+    reference_class: Any
+
+    def said(self, scale: str | None = None) -> str:
+        words = self.output.said(scale)
+        if self.reference_class is None:
+            return words
+        return say("output.against", output=words, name=class_name(self.reference_class))
 
 
 class Encoder(ABC):
@@ -50,9 +64,7 @@ class Equation:
     @property
     def quantity(self) -> str:
         """What the terms add up to, in words."""
-        if self.reference_class is None:
-            return str(self.output)
-        return f"{self.output} against class {self.reference_class}"
+        return message("word.as_is", words=Quantity(self.output, self.reference_class))
 
     def columns_of(self, table: Table) -> pd.DataFrame:
         """The columns that the terms read: by name, or by position where one side has no names."""

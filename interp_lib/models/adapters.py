@@ -32,7 +32,7 @@ def as_model(model: Any) -> Model:
         found = Model(final, final, is_function=True)
         if library_of(owner_of(final)):
             owner = as_model(owner_of(final))
-            found = replace(found, condition=owner.condition, needs_offset=owner.needs_offset)
+            found = replace(found, conditions=owner.conditions, needs_offset=owner.needs_offset)
     else:
         raise TypeError(
             "model must be a fitted model with a predict method, or a function of a table; "

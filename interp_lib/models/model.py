@@ -52,7 +52,7 @@ class Model:
     margin: Call | None = None
     labels: Call | None = None
     scale: OutputScale = "prediction"  # of `predict`
-    condition: str = ""  # under which the outputs hold, such as "per unit of exposure"
+    conditions: tuple[str, ...] = ()  # under which the outputs hold: "per unit of exposure"
     why_no_predict: str = ""
     link: Link | None = None
     link_scale: float = 1.0
@@ -197,7 +197,7 @@ class Predictor:
         classes, target = self.model.classes, self.position
         labels = tuple(classes or range(n_columns)) if n_columns > 1 else None
         target = target if classes is None or target is None else classes[target]
-        return Output(self.scale, target, labels, classes is not None, self.model.condition)
+        return Output(self.scale, target, labels, classes is not None, self.model.conditions)
 
     def outputs(self, batch: Any) -> np.ndarray:
         """The outputs for `Table.native(...)`, as float64 of shape (rows, outputs)."""

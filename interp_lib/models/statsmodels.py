@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.exceptions import NotFittedError
 
 from interp_lib.inputs.checks import listed
+from interp_lib.messages import message
 from interp_lib.models.model import PASS_A_FUNCTION, Inputs, Link, Model
 from interp_lib.models.wrappers import class_name
 
@@ -69,7 +70,8 @@ def read(results: Any) -> Model:
         model = replace(model, classes=classes or [0, 1], modelled=0 if classes else 1)
         return replace(model, scale="probability", cutoff=0.5, scoring=scoring)
     if is_formula(fitted) and fitted.endog_names not in fitted.data.frame:  # such as np.log(y)
-        return replace(model, condition=f"of {fitted.endog_names} {model.condition}".strip())
+        outcome = message("output.outcome", name=fitted.endog_names)
+        return replace(model, conditions=(outcome, *model.conditions))
     return model
 
 
@@ -160,12 +162,11 @@ def _codes(model: Any) -> list[str]:
 def _with_condition(model: Model, fitted: Any) -> Model:
     """On new rows, predict takes an exposure of 1, an offset of 0 and no random effects."""
     if getattr(fitted, "exposure", None) is not None:
-        return replace(model, condition="per unit of exposure", needs_offset=True)
+        return replace(model, conditions=(message("output.exposure"),), needs_offset=True)
     if np.any(getattr(fitted, "offset", 0)):
-        condition = "at an offset of 0, or per unit of exposure"
-        return replace(model, condition=condition, needs_offset=True)
+        return replace(model, conditions=(message("output.offset"),), needs_offset=True)
     is_mixed = class_name(fitted) == "MixedLM"
-    return replace(model, condition="without random effects") if is_mixed else model
+    return replace(model, conditions=(message("output.fixed_effects"),)) if is_mixed else model
 
 
 def _is_made_of_levels(model: Any) -> bool:

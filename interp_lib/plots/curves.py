@@ -1,6 +1,8 @@
 """Curves over one feature, above a strip that shows where the rows are."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,10 @@ from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.plots import style, text
-from interp_lib.plots.feature_axis import FeatureAxis, inside, on_line, rising, room, spread
+from interp_lib.messages import say
+from interp_lib.plots import labels, style
+from interp_lib.plots.feature_axis import FeatureAxis, inside, on_line, rising, spread
+from interp_lib.plots.layout import plot_of, room
 from interp_lib.plots.text import tick_name
 
 MOST_STEPS = 15
@@ -34,6 +38,7 @@ class Curve:
     gaps: np.ndarray | None = None  # stretches without rows, across which it is faded too
     cloud: np.ndarray | None = None  # single rows' curves, behind it
     cloud_colours: Any = None
+    line: Mapping[str, Any] = field(default_factory=dict)  # the user's options for it
     jumps: str = ""  # where the model jumps, if it does
 
 
@@ -60,27 +65,29 @@ def add(ax: Any, curves: list[Curve]) -> None:
         side.mark(other, "x")
 
 
-def legend(panels: Any, title: str | None, *, own_figure: bool = False) -> None:
+def legend(panels: Any, title: str | None) -> None:
     """Name the labelled curves of the first panel."""
     drawn = _drawn(panels[0])
     pairs = zip(drawn.handles, drawn.curves, strict=True)
     named = [(handle, curve.label) for handle, curve in pairs if curve.label is not None]
     if len(named) > MOST_IN_LEGEND:
-        title = f"{title or 'curves'} ({MOST_IN_LEGEND} of {len(named)})"
+        title = say(
+            "word.some_of", name=title or say("key.curves"), shown=MOST_IN_LEGEND, count=len(named)
+        )
     if named:
         shown = [named[i] for i in spread(len(named), MOST_IN_LEGEND)]
-        key_beside(panels, shown, title, own_figure)
+        key_beside(panels, shown, title)
 
 
-def key_beside(panels: Any, entries: list[Any], title: str | None, own_figure: bool) -> None:
+def key_beside(panels: Any, entries: list[Any], title: str | None) -> None:
     """A legend of (handle, name) pairs to the right of the panels, where it hides nothing."""
-    owner, place = panels[-1], {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    if own_figure and len(panels) > 1:
-        owner, place = owner.figure, {"loc": "outside right upper"}
+    is_shared = len(panels) > 1 and plot_of(panels[0]).owns_figure
     handles, names = zip(*entries, strict=True)
-    labels = [text.wrap(name, 22, 2) for name in names]
-    title = title and text.wrap(title, 24, 3)
-    text.legend(owner, handles, labels, title=title, handlelength=1.4, **place)
+    labels.legend(panels[-1], handles, names, "figure" if is_shared else "beside", title)
+
+
+def features_drawn(ax: Any) -> list[Any]:
+    return [curve.axis.name for curve in _drawn(ax).curves]
 
 
 def _drawn(ax: Any) -> _Drawn:
@@ -104,7 +111,7 @@ def _redraw(ax: Any, side: FeatureAxis) -> None:
     drawn.handles = [_draw(ax, side, *pair) for pair in zip(curves, offsets, strict=True)]
     _draw_densities(ax, side, curves)
     if any(curve.centred for curve in curves):
-        ax.axhline(0, color=style.RULE, linewidth=1, zorder=0.9)
+        ax.axhline(0, color=style.rule(), linewidth=1, zorder=0.9)
     drawn.artists = [artist for artist in ax.get_children() if artist not in before]
     _fit(ax, side, curves)
 
@@ -125,23 +132,28 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
     x[apart] = side.shifted(x[apart], offset)
     is_few = axis.discrete and 0 < len(line) <= MOST_STEPS and curve.cloud is None
     steps = curve.jumps if is_few else ""
-    dot = {
+    dot: dict[str, Any] = {
         "marker": "o",
         "markersize": np.clip(210 / (len(side.slots) or 1), 3, 7),
         "linestyle": "none",
     }
-    stroke: dict[str, Any] = {"linewidth": 2 if curve.cloud is None else 2.6}
+    stroke: dict[str, Any] = style.house(linewidth=2) if curve.cloud is None else {"linewidth": 2.6}
     if is_few:
-        stroke = {"marker": "o", "markersize": 4.5, "linewidth": 1.6}
+        stroke = {"marker": "o", "markersize": 4.5} | style.house(linewidth=1.6)
         stroke |= {"drawstyle": f"steps-{steps}"} if steps else {}
+    stroke |= curve.line
+    dot = dot | dict(curve.line) | {"linestyle": "none"}
     for points, look in ((line, stroke), (apart, dot)):
         if not len(points):
             continue
-        y, look = values[points], look | {"color": curve.colour, "zorder": 3}
+        y, look = values[points], {"color": curve.colour, "zorder": 3} | look
         solid = _solid_part(curve, points, x[points], y, is_line=points is line)
         if np.isnan(solid[1]).any():
-            hollow = {"markerfacecolor": "white", "linestyle": ":" if points is line else "none"}
-            ax.plot(x[points], y, alpha=FADED, gid="faded", **look | hollow)
+            hollow = {
+                "markerfacecolor": style.paper(),
+                "linestyle": ":" if points is line else "none",
+            }
+            ax.plot(x[points], y, **look | hollow | {"alpha": FADED, "gid": "faded"})
         # The label lets a caller's own ax.legend() find the curve.
         label = curve.label if points is line or not len(line) else None
         ax.plot(*solid, label=label, **look)
@@ -186,7 +198,8 @@ def _draw_cloud(ax: Any, side: FeatureAxis, curve: Curve, cloud: np.ndarray, x: 
         look = {"colors": curve.cloud_colours, "alpha": alpha, "linewidth": 0.8, "gid": "rows"}
         ax.add_collection(LineCollection(list(lines), **look))
     if axis.kind == "category":
-        ax.plot(x[joined], curve.values[joined], color=curve.colour, linewidth=2.6, zorder=3)
+        look = {"color": curve.colour, "linewidth": 2.6, "zorder": 3} | dict(curve.line)
+        ax.plot(x[joined], curve.values[joined], **look)
 
 
 def _draw_densities(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
@@ -200,7 +213,7 @@ def _draw_densities(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
         if rows not in distinct or axis.share.sum() > distinct[rows].axis.share.sum():
             distinct[rows] = curve
     for place, curve in enumerate(distinct.values()):
-        colour, alpha = (style.RULE, 0.9) if len(distinct) == 1 else (curve.colour, 0.4)
+        colour, alpha = (style.rule(), 0.9) if len(distinct) == 1 else (curve.colour, 0.4)
         _draw_strip(ax, side, curve.axis, colour, alpha, part=(place, len(distinct)))
     if ax.yaxis.get_tick_params().get("labelleft", True):
         _name_strip(ax)
@@ -208,8 +221,7 @@ def _draw_densities(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
 
 def _fit(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
     quantities = " / ".join(dict.fromkeys(curve.quantity for curve in curves))
-    # The strip and the x labels take about half an inch of the height.
-    text.label(ax, y=text.wrap(quantities, max(20, int((room(ax, "y") - 0.55) * 16.5))))
+    labels.label(ax, y=quantities)
     level = curves[0].values[0]
     marks = list(side.slots.values()) or list(side.line[:1]) * (len(side.line) == 1)
     for reach in (-0.45, 0.45):
@@ -219,12 +231,13 @@ def _fit(ax: Any, side: FeatureAxis, curves: list[Curve]) -> None:
         half = abs(level) / 20 if abs(level) > 1e-9 else 0.05
         ax.update_datalim([(1, level - half), (1, level + half)], updatex=False)
     ax.margins(x=0.025, y=0.06)
-    count = int(np.clip(room(ax, "y") * 2.4, 5, 7))
+    count = int(np.clip(room(ax, "y") / 30, 5, 7))
     ax.yaxis.set_major_locator(ticker.MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=3))
     if np.abs(ax.dataLim.intervaly).max() >= 1e4:
         ax.yaxis.set_major_formatter(ticker.FuncFormatter(tick_name))
     else:
         ax.yaxis.set_major_formatter(ticker.ScalarFormatter(useOffset=False))
+    labels.space_numbers(ax.yaxis)
 
 
 def _draw_strip(
@@ -257,16 +270,21 @@ def _draw_strip(
     if part[1] == 1 and missing > shares.max():
         # This bar was cut to the height of the others, so it says how tall it is.
         middle = (side.place(axis)[axis.missing][0], TALLEST / 2 - STRIP_POINTS)
-        look = {"ha": "center", "va": "center", "color": style.INK, "fontsize": 7}
+        look = {"ha": "center", "rotation": 90, "xycoords": strip.get_transform()}
         share = f"{missing:.0%}" if missing >= 0.01 else "<1%"
-        ax.text(*middle, share, transform=strip.get_transform(), in_layout=False, **look)
+        _fine_print(ax, share, middle, (0, 0), in_layout=False, annotation_clip=False, **look)
 
 
 def _name_strip(ax: Any) -> None:
-    place = {"xytext": (-7, -STRIP_POINTS + 3), "textcoords": "offset points"}
-    ax.annotate(
-        "rows", (0, 0), xycoords="axes fraction", ha="right", color=style.MUTED, fontsize=8, **place
-    )
+    look = {"xycoords": "axes fraction", "ha": "right", "color": style.muted()}
+    _fine_print(ax, say("axis.rows"), (0, 0), (-7, 5 - STRIP_POINTS), **look)
+
+
+def _fine_print(ax: Any, words: str, point: Any, shift: Any, **look: Any) -> None:
+    """No larger than the strip can hold."""
+    note = labels.write(ax, words, point, shift, fontsize=0.9 * style.small(), **look)
+    most = 6.5 if note.get_rotation() else 10
+    plot_of(ax).fitters[ax, words] = partial(plot_of(ax).resize, note, most)
 
 
 def _bars(

@@ -1,75 +1,128 @@
 """Choose and lay out the picture of an effect: partial dependence, ICE or ALE."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.pyplot import get_cmap
 
 from interp_lib.inputs.checks import check_choice, check_count
 from interp_lib.inputs.values import as_numbers, kind_of, levels_of
-from interp_lib.plots import curves, slices, style, surfaces, text
+from interp_lib.messages import feature_name, joined, say
+from interp_lib.plots import curves, labels, slices, style, surfaces, text
 from interp_lib.plots.curves import Curve
-from interp_lib.plots.feature_axis import empty_stretches, room
+from interp_lib.plots.feature_axis import empty_stretches
+from interp_lib.plots.fitters import set_ticks
 from interp_lib.plots.slices import EffectRecord, Slice2D
-from interp_lib.plots.text import LETTERS_PER_INCH, date_names, value_names
+from interp_lib.plots.text import value_names
 
 KINDS = {1: (), 2: ("contour", "heatmap", "surface", "lines"), 3: ("panels", "cube")}
 MOST_LINES = 10
-# The palette's near-black is left to the mean.
-GROUP_COLOURS = [colour for colour in style.PALETTE if colour != "#333333"]
+PURPOSES = {
+    "label": "the curve of one feature",
+    "color": "the curve of one feature, or ICE curves without color_by",
+    "cmap": "the colours over two or three features, or of a number in color_by",
+    "line": "curves",
+}
 NO_GROUP = "#9aa3ad"
-DOTTED = "Dotted or hollow: no rows nearby"
-SORTED = "Levels are sorted by their effect"
-BAND = "Band: 95% over samples of rows, with the model held fixed. Refits vary more"
 
 
-def draw_effect(
-    effect: EffectRecord, ax: Any, kind: str | None, label: Any, color: Any, fade: bool
-) -> Any:
+class Look(NamedTuple):
+    """What the user asked of the curves or the colours."""
+
+    label: Any
+    color: Any
+    cmap: Any
+    line: Mapping[str, Any]
+
+    def allowing(self, *options: str) -> "Look":
+        """With the line's options under their full names, if no option would go unused."""
+        for name, value in self._asdict().items():
+            if name not in options and value is not None and (name != "line" or value):
+                given = ", ".join(value) if name == "line" else name
+                raise ValueError(f"{given} would do nothing here: it is for {PURPOSES[name]}.")
+        line = normalize_kwargs(dict(self.line), Line2D)
+        if unknown := [name for name in line if not hasattr(Line2D, f"set_{name}")]:
+            raise TypeError(f"{unknown[0]!r} is no option of this plot, nor of matplotlib's lines.")
+        return self._replace(color=line.pop("color", self.color), line=line)
+
+
+def draw_effect(effect: EffectRecord, ax: Any, kind: str | None, fade: bool, look: Look) -> Any:
     count = len(effect.axes)
     if count == 1:
         if kind is not None:
             raise ValueError(f"kind={kind!r} is for two or three features. Leave it out for one.")
+        look = look.allowing("label", "color", "line")
         n_levels = len(effect.axes[0].values) * (effect.axes[0].kind == "category")
-        width = float(np.clip(1.3 * (n_levels + 1) / text.LINES_PER_INCH, style.SIZE[0], 12.5))
-        ax = style.axes(ax, size=(width, style.SIZE[1]))
-        panels = np.array([_one_feature(effect, ax, label, color, fade)])
-    elif label is not None or color is not None:
-        raise ValueError("label and color name a curve, so they are for one feature only.")
+        width = float(np.clip(0.24 * (n_levels + 1), style.SIZE[0], 12.5))
+        panels = np.array([style.axes(ax, size=(width, style.SIZE[1]))])
+        _one_feature(effect, panels[0], fade, look)
     else:
         kind = kind or _default_kind(effect)
         check_choice(f"With {count} features, kind", kind, KINDS[count])
         draw = {"lines": _lines, "surface": _in_3d, "cube": _in_3d}.get(kind, _maps)
-        panels = draw(effect, ax, kind, fade)
-    tails = ", ".join(
-        f"{text.shorten(name, 16)} to {' and '.join(value_names(ends))}"
+        panels = draw(effect, ax, kind, fade, look.allowing("line" if kind == "lines" else "cmap"))
+    tails = joined(
+        say("note.tail", name=feature_name(name), ends=joined(value_names(ends), "and"))
         for name, ends in effect.tails.items()
     )
-    notes = [f"Tail not drawn: {tails}"] * bool(tails) + [SORTED] * effect.is_sorted
-    text.footnote(panels, notes + [BAND] * (count == 1 and effect.band is not None))
+    labels.footnote(panels, [say("note.tails", tails=tails)] * bool(tails))
+    _note(panels, sorted=effect.is_sorted, band=count == 1 and effect.band is not None)
     return panels if len(panels) > 1 or kind == "panels" else panels[0]
 
 
-def draw_overview(effects: list[EffectRecord], ax: Any, top: int | None, sort: bool) -> np.ndarray:
+def _note(panels: Any, **applies: Any) -> None:
+    labels.footnote(panels, [say(f"note.{key}") for key in applies if applies[key]])
+
+
+def draw_overview(
+    effects: list[EffectRecord], ax: Any, top: int | None, sort: bool, look: Look
+) -> np.ndarray:
     """A panel for each feature, all on one scale."""
-    shown = effects
-    if top is not None and len(shown) > check_count("top", top):
-        shown = sorted(shown, key=_spread, reverse=True)[:top]
+    look, earlier = look.allowing("label", "color", "line"), _features_of(ax)
+    by_name = {effect.axes[0].name: effect for effect in effects}
+    shown = list(by_name)
+    if earlier and not by_name.keys() & earlier:
+        raise ValueError("These panels show other features. Pass empty Axes, or leave ax out.")
+    if earlier:
+        shown = earlier
+    elif top is not None and len(shown) > check_count("top", top):
+        shown = sorted(shown, key=lambda name: _spread(by_name[name]), reverse=True)[:top]
     panels = _curve_panels(len(shown), ax)
-    for panel, effect in zip(panels, shown, strict=True):
-        is_sorted = sort and effect.axes[0].kind == "category"
-        curves.add(panel, _curves_of(slices.sorted_levels(effect) if is_sorted else effect))
+    for panel, name in zip(panels, shown, strict=True):
+        if effect := by_name.get(name):
+            is_sorted = sort and effect.axes[0].kind == "category"
+            curves.add(
+                panel, _curves_of(slices.sorted_levels(effect) if is_sorted else effect, look)
+            )
     _share_scale(panels)
-    text.footnote(panels, [SORTED] * sort + [DOTTED] * curves.is_faded(panels))
-    curves.legend(panels, shown[0].noun, own_figure=ax is None)
-    if len(shown) < len(effects):
-        words = f"The {len(shown)} of {len(effects):,} features that move the prediction most"
-        text.literal(panels[0].figure.suptitle(words, color=style.INK, fontsize=style.TITLE_SIZE))
+    _note(panels, sorted=sort, dotted=curves.is_faded(panels))
+    curves.legend(panels, _key_title(effects[0], look))
+    others = [feature_name(name) for name in by_name if name not in shown]
+    if others and not earlier:
+        words = say("note.top_features", shown=len(shown), count=len(effects))
+        labels.label_figure(panels, words, is_title=True)
+    elif others and not panels[0].figure.get_suptitle():
+        labels.footnote(panels, [say("note.no_panel", names=text.shorten(joined(others), 120))])
     return panels
+
+
+def _features_of(panels: Any) -> list[Any]:
+    """What each panel of an earlier overview shows. Any that were left empty come last."""
+    drawn = (curves.features_drawn(ax) for ax in np.ravel(panels) if isinstance(ax, Axes))
+    return [names[0] for names in takewhile(bool, drawn)]
+
+
+def _key_title(effect: EffectRecord, look: Look) -> str | None:
+    return say(f"output.{effect.noun}") if effect.classes and look.label is None else None
 
 
 def _spread(effect: EffectRecord) -> float:
@@ -80,35 +133,44 @@ def _spread(effect: EffectRecord) -> float:
 
 
 def draw_ice(
-    mean: EffectRecord, n_rows: int, rows: np.ndarray, color_by: pd.Series | None, ax: Any
+    mean: EffectRecord,
+    n_rows: int,
+    rows: np.ndarray,
+    color_by: pd.Series | None,
+    ax: Any,
+    look: Look,
 ) -> Any:
     """The curves of these `rows`, with the mean of all on top."""
-    colours, key = (style.BLUE, []) if color_by is None else _colours(color_by, rows)
+    colours, key = (None, []) if color_by is None else _colours(color_by, rows, look.cmap)
+    kinds = {"color": color_by is None, "cmap": isinstance(key, ScalarMappable), "line": True}
+    look = look.allowing(*(option for option in kinds if kinds[option]))
+    if color_by is None:
+        colours = style.palette()[0] if look.color is None else look.color
     assert mean.cloud is not None
     clouds, means = slices.by_class(mean, mean.cloud), slices.by_class(mean, mean.values)
     panels = _curve_panels(len(clouds), ax)
     for panel, (titles, cloud), (_, middle) in zip(panels, clouds, means, strict=True):
         about = (mean.axes[0], middle, mean.quantity, mean.centred)
-        curves.add(panel, [Curve(*about, colour=style.INK, cloud=cloud, cloud_colours=colours)])
+        behind: dict[str, Any] = {"cloud": cloud, "cloud_colours": colours}
+        curves.add(panel, [Curve(*about, colour=style.ink(), line=look.line, **behind)])
         _titled(panel, titles)
     _share_scale(panels)
-    name = "colour" if color_by is None or color_by.name is None else str(color_by.name)
+    column = getattr(color_by, "name", None)
+    name = say("key.colour") if column is None else feature_name(column)
     if isinstance(key, ScalarMappable):
-        _colour_bar(key, panels, text.wrap(name, 30, 2), color_by)
+        _colour_bar(key, panels, name, color_by)
     elif key:
         entries = [(Line2D([], [], color=colour), level) for level, colour in key]
-        curves.key_beside(panels, entries, name, ax is None)
-    count = f"{len(rows):,} of {n_rows:,}" if len(rows) < n_rows else f"{len(rows):,}"
-    notes = [f"Thin lines: {count} rows. Black: the mean of all"] * (n_rows > 1)
-    text.footnote(panels, notes + [SORTED] * mean.is_sorted)
+        curves.key_beside(panels, entries, name)
+    form = "note.ice_sample" if len(rows) < n_rows else "note.ice"
+    labels.footnote(panels, [say(form, shown=len(rows), count=n_rows)] * (n_rows > 1))
+    _note(panels, sorted=mean.is_sorted)
     return panels if mean.classes else panels[0]
 
 
-def _curves_of(
-    effect: EffectRecord, label: Any = None, color: Any = None, fade: bool = True
-) -> list[Curve]:
+def _curves_of(effect: EffectRecord, look: Look, fade: bool = True) -> list[Curve]:
     """A curve for each class of an effect of one feature."""
-    if color is not None and effect.classes:
+    if look.color is not None and effect.classes:
         raise ValueError("Each class has its own colour. To set color, choose one with target=.")
     made, axis, near = [], effect.axes[0], None
     gaps = empty_stretches(axis) if fade else None
@@ -118,19 +180,26 @@ def _curves_of(
         near = slices.supported(effect, fade)
     for place, name in enumerate(effect.classes or [None]):
         pick = (..., place) if effect.classes else ...
-        words = ", ".join(str(part) for part in (label, name) if part is not None)
+        words = joined(part for part in (look.label, name) if part is not None)
         about = (axis, effect.values[pick], effect.quantity, effect.centred)
         band = None if effect.band is None else effect.band[pick]
-        made.append(Curve(*about, words or None, color, band, near, gaps, jumps=effect.jumps))
+        made.append(
+            Curve(
+                *about,
+                words or None,
+                look.color,
+                band,
+                near,
+                gaps,
+                line=look.line,
+                jumps=effect.jumps,
+            )
+        )
     return made
 
 
 def _titled(ax: Any, titles: list[str]) -> None:
-    most = max(22, int(room(ax, "x") * LETTERS_PER_INCH * 0.9))
-    line = ", ".join(titles)
-    if text.width(line) > most:
-        line = "\n".join(text.wrap(title, most, 2) for title in titles)
-    text.label(ax, title=line or None)
+    labels.label(ax, title=joined(titles, "short_facts") or None)
 
 
 def _share_scale(panels: np.ndarray) -> None:
@@ -155,16 +224,14 @@ def _curve_panels(count: int, ax: Any) -> np.ndarray:
     return panels
 
 
-def _one_feature(effect: EffectRecord, ax: Any, label: Any, color: Any, fade: bool) -> Any:
-    curves.add(ax, _curves_of(effect, label, color, fade))
-    text.footnote(ax, [DOTTED] * curves.is_faded(ax))
+def _one_feature(effect: EffectRecord, ax: Any, fade: bool, look: Look) -> None:
+    curves.add(ax, _curves_of(effect, look, fade))
     for ends in effect.rough:
-        ax.axvspan(*ends, color=style.FAINT, alpha=0.7, linewidth=0, zorder=0)
-        text.footnote(ax, ["Grey: a wide bin, where ALE moves rows far from the data"])
-    curves.legend([ax], effect.noun if effect.classes and label is None else None)
-    if label is None:
+        ax.axvspan(*ends, color=style.faint(), alpha=0.7, linewidth=0, zorder=0)
+    _note(ax, dotted=curves.is_faded(ax), wide_bin=len(effect.rough))
+    curves.legend([ax], _key_title(effect, look))
+    if look.label is None:
         _titled(ax, slices.held(effect))
-    return ax
 
 
 def _default_kind(effect: EffectRecord) -> str:
@@ -185,7 +252,7 @@ def _line_feature(effect: EffectRecord) -> int:
     return 0 if first < second else 1
 
 
-def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
+def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool, look: Look) -> np.ndarray:
     which = _line_feature(effect)
     along, by = effect.axes[1 - which], effect.axes[which]
     points = slices.some_points(by, MOST_LINES if slices.has_levels(by) else 5)
@@ -200,22 +267,24 @@ def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
             Curve(along, values[i], *about, n, supported=near[i], gaps=part.gaps[1 - which])
             for i, n in pairs
         )
-        curves.add(panel, [replace(line, jumps=effect.jumps) for line in lines])
+        curves.add(panel, [replace(each, line=look.line, jumps=effect.jumps) for each in lines])
         _titled(panel, part.titles + slices.held(effect))
     _share_scale(panels)
-    some = f" ({len(points)} of {len(by.values):,})" * (len(points) < len(by.values))
-    curves.legend(panels, f"{by.name}{some}", own_figure=ax is None)
-    text.footnote(panels, [DOTTED] * curves.is_faded(panels))
+    title = feature_name(by.name)
+    if len(points) < len(by.values):
+        title = say("word.some_of", name=title, shown=len(points), count=len(by.values))
+    curves.legend(panels, title)
+    _note(panels, dotted=curves.is_faded(panels))
     return panels
 
 
-def _maps(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
+def _maps(effect: EffectRecord, ax: Any, kind: str, fade: bool, look: Look) -> np.ndarray:
     is_category = effect.axes[-1].kind == "category"
     cut = slices.cut(effect, fade, 4 if effect.classes else 12 if is_category else 6)
     if kind == "panels":
         kind = "heatmap" if any(map(slices.has_levels, effect.axes[:2])) else "contour"
     panels = _map_panels(effect, cut, ax)
-    colour_map, norm = slices.colour_scale(effect)
+    colour_map, norm = slices.colour_scale(effect, look.cmap)
     colours = ScalarMappable(norm, colour_map)
     colours = surfaces.banded(colours) if kind == "contour" else colours
     x, y = slices.sides(effect)[:2]
@@ -226,7 +295,7 @@ def _maps(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
         _hide_inner_y(panels)
         for panel in panels[: -panels[0].get_gridspec().ncols]:
             panel.xaxis.label.set_visible(False)
-    _explain(effect, panels, colours, slices.notes(effect, cut, "Hatched"))
+    _explain(effect, panels, colours, slices.notes(effect, cut, "hatched"))
     return panels
 
 
@@ -239,11 +308,11 @@ def _map_panels(effect: EffectRecord, cut: list[Slice2D], ax: Any) -> np.ndarray
     return style.panels(len(cut), ax, columns=columns, size=size, grid=None)
 
 
-def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
+def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool, look: Look) -> np.ndarray:
     near, classes = slices.supported(effect, fade), slices.by_class(effect, effect.values)
     size = (5.4 if kind == "cube" else 5.0, 4.4) if len(classes) == 1 else (4.2, 3.8)
     panels = style.panels(len(classes), ax, size=size, projection="3d")
-    colour_map, norm = slices.colour_scale(effect)
+    colour_map, norm = slices.colour_scale(effect, look.cmap)
     gaps = slices.stepped_over(effect, fade and kind == "surface")
     colours, sides = ScalarMappable(norm, colour_map), slices.sides(effect)
     for panel, (titles, values) in zip(panels, classes, strict=True):
@@ -253,49 +322,49 @@ def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool) -> np.ndarray:
             part = Slice2D(values, near, titles, gaps)
             surfaces.surface(panel, part, sides[0], sides[1], colours, effect.quantity)
         _titled(panel, titles + slices.held(effect))
-    notes = [f"{'Small dots' if kind == 'cube' else 'Bare mesh'}: no rows nearby"] * (
-        not near.all() or any(map(len, gaps))
-    )
+    is_bare = not near.all() or any(map(len, gaps))
+    notes = [say("note.small_dots" if kind == "cube" else "note.mesh")] * is_bare
     if kind == "cube":
-        counts = [len(axis.values) for axis in effect.axes if axis.kind == "category"]
-        if max(counts, default=0) > surfaces.MOST_ALONG_CUBE:
-            notes.append(f"The {surfaces.MOST_ALONG_CUBE} commonest levels")
-        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.11)
+        count = max(len(axis.values) * (axis.kind == "category") for axis in effect.axes)
+        if count > surfaces.MOST_ALONG_CUBE:
+            notes.append(say("note.commonest", shown=surfaces.MOST_ALONG_CUBE, count=count))
+        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.03)
     else:
-        text.footnote(panels, notes)
+        labels.footnote(panels, notes)
     return panels
 
 
 def _explain(
     effect: EffectRecord, panels: np.ndarray, colours: Any, notes: list[str], **bar: Any
 ) -> None:
-    words = text.wrap(effect.quantity, 44)
-    text.colorbar(colours, panels if len(panels) > 1 else panels[0], words, **bar).minorticks_off()
-    text.footnote(panels, notes)
+    labels.colorbar(colours, panels, effect.quantity, **bar).minorticks_off()
+    labels.footnote(panels, notes)
 
 
-def _colours(column: pd.Series, rows: np.ndarray) -> tuple[np.ndarray, Any]:
+def _colours(column: pd.Series, rows: np.ndarray, cmap: Any) -> tuple[Any, Any]:
     """A colour for each drawn row, and their key: named colours, or a scale."""
     codes, levels = levels_of(column)
     if kind_of(column) != "category" and len(levels) > slices.FEW_VALUES:
         numbers = as_numbers(column)
         limits = np.quantile(numbers[np.isfinite(numbers)], [0.02, 0.98])
-        scale = ScalarMappable(Normalize(*limits), style.SEQUENTIAL.with_extremes(bad=NO_GROUP))
+        scale = ScalarMappable(Normalize(*limits), get_cmap(cmap).with_extremes(bad=NO_GROUP))
         return scale.to_rgba(numbers[rows]), scale
+    # The palette's near-black is left to the mean.
+    colours = [colour for colour in style.palette() if colour != "#333333"]
     counts = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
-    kept = np.sort(np.argsort(-counts, kind="stable")[: len(GROUP_COLOURS)])
+    kept = np.sort(np.argsort(-counts, kind="stable")[: len(colours)])
     table = to_rgba_array([NO_GROUP] * (len(levels) + 1))
-    table[kept] = to_rgba_array(GROUP_COLOURS)[: len(kept)]
-    key = list(zip(value_names(levels[kept].tolist()), GROUP_COLOURS, strict=False))
-    is_grey = {"other": len(kept) < len(levels), "missing": (codes < 0).any()}
-    if rest := " or ".join(name for name in is_grey if is_grey[name]):
+    table[kept] = to_rgba_array(colours)[: len(kept)]
+    key = list(zip(value_names(levels[kept].tolist()), colours, strict=False))
+    is_grey = {"key.other": len(kept) < len(levels), "word.missing": (codes < 0).any()}
+    if rest := joined((say(key) for key in is_grey if is_grey[key]), "or"):
         key.append((rest, NO_GROUP))
     return table[codes[rows]], key
 
 
 def _colour_bar(scale: ScalarMappable, panels: np.ndarray, name: str, column: Any) -> None:
-    words = name + " (grey: missing)" * bool(column.isna().any())
-    bar = text.colorbar(scale, panels, words, extend="both")
+    words = say("key.grey_missing", name=name) if column.isna().any() else name
+    bar = labels.colorbar(scale, panels, words, extend="both")
     if pd.api.types.is_datetime64_any_dtype(column):
         days = np.linspace(*scale.get_clim(), 6)[1:-1]
-        bar.set_ticks(days, labels=date_names(days.round(), None))
+        set_ticks(bar.ax.yaxis, days, text.DateNames(None).format_ticks(days.round()))

@@ -1,7 +1,6 @@
 """Where a feature's values go along one side of a plot, and how they are named."""
 
 from collections.abc import Sequence
-from itertools import compress
 from math import ceil, floor, log10
 from typing import Any
 
@@ -12,8 +11,10 @@ from matplotlib.scale import LogTransform, SymmetricalLogTransform
 from matplotlib.transforms import IdentityTransform, Transform
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.plots import text
-from interp_lib.plots.text import LETTERS_PER_INCH
+from interp_lib.messages import feature_name, joined, say, with_facts
+from interp_lib.plots import labels, text
+from interp_lib.plots.fitters import Names, set_ticks
+from interp_lib.plots.layout import room
 
 GAP = -1
 LEAST_EMPTY = 0.15  # of a feature's range
@@ -30,7 +31,7 @@ class FeatureAxis:
         if len({_family(axis) for axis in axes}) > 1:
             kinds = " and ".join(dict.fromkeys(f"{a.name!r} ({_family(a)})" for a in axes))
             raise ValueError(f"{kinds} cannot share one Axes. Give each its own.")
-        self.names = dict.fromkeys(str(axis.name) for axis in axes)
+        self.names = dict.fromkeys(feature_name(axis.name) for axis in axes)
         self.line = np.unique(np.concatenate([axis.numbers[on_line(axis)] for axis in axes]))
         self.is_date = _family(self.axis) == "dates" and len(self.line) > 0
         self.scale, self.warp = _scale(np.array([]) if self.is_date else self.line)
@@ -80,65 +81,37 @@ class FeatureAxis:
 
     def ticks(self, count: int, most_levels: int) -> tuple[np.ndarray, list[str]]:
         """About `count` round values on the line, then as many slots as there is room for."""
-        positions, labels = self._line_ticks(count)
+        positions, names = self._line_ticks(count)
         levels = list(self.slots)
         named = levels[:: ceil(len(levels) / most_levels) or 1]
         slots = [self.slots[level] for level in named]
-        return np.r_[positions, slots], labels + [text.value_name(level) for level in named]
+        return np.r_[positions, slots], names + [text.value_name(level) for level in named]
 
-    def title(self, most_levels: int, most: int = 40) -> str:
-        notes = ["days"] * (_family(self.axis) == "durations")
-        notes += ["log scale"] * (self.scale["value"] != "linear")
-        notes += [f"{len(self.slots):,} levels, some named"] * (len(self.slots) > most_levels)
-        name = text.wrap(", ".join(self.names), most, lines=2)
-        note = f"({', '.join(notes)})" if notes else ""
-        return (" " if text.width(name + note) < most else "\n").join(filter(None, [name, note]))
+    def title(self, has_all_named: bool = True) -> str:
+        notes = [say("axis.days")] * (_family(self.axis) == "durations")
+        notes += [say("axis.log")] * (self.scale["value"] != "linear")
+        notes += [say("axis.some_named", count=len(self.slots))] * (not has_all_named)
+        return with_facts(joined(self.names), notes, "short_facts") if notes else joined(self.names)
 
     def mark(self, ax: Any, side: str) -> None:
         """Give the "x" or "y" side of a flat Axes its scale, ticks and label."""
-        axis, inches = getattr(ax, f"{side}axis"), room(ax, side)
+        axis, count = getattr(ax, f"{side}axis"), int(np.clip(room(ax, side) / 42, 4, 8))
         if self.scale["value"] != "linear" or axis.get_scale() != "linear":
             getattr(ax, f"set_{side}scale")(**self.scale)
             axis.set_minor_locator(ticker.NullLocator())
-        count, most_levels = (
-            int(np.clip(inches * 1.7, 4, 8)),
-            max(3, int(inches * text.LINES_PER_INCH)),
-        )
         if self.is_date:
             axis.axis_date(self._zone())
-        elif side == "x":
-            count = self._count_that_fits(count, inches)
+        labels.label(ax, **{side: self.title()})
         if self.slots or self.scale["value"] != "linear" or len(self.line) == 1:
-            positions, labels = self.ticks(count - bool(self.slots), most_levels)
-            if len(self.line):
-                clear = self._clear_of_slots(positions, labels, inches if side == "x" else 99)
-                text.ticks(axis, positions[clear], list(compress(labels, clear)))
-            else:
-                text.name_levels(axis, positions, labels, inches)
+            positions, names = self.ticks(count - bool(self.slots), len(self.slots) or 1)
+            if not len(self.line):
+                Names(axis, positions, names, (self.title(), self.title(has_all_named=False)))
+                return
+            set_ticks(axis, positions, names)
         else:
-            axis.set_major_locator(locator := self._locator(count))
-            axis.set_major_formatter(self._formatter(locator))
-        most = max(20, int(inches * LETTERS_PER_INCH))
-        text.label(ax, **{side: self.title(most_levels, most)})
-
-    def _count_that_fits(self, count: int, inches: float) -> int:
-        """Fewer ticks, if their numbers are long."""
-        letters = max(map(len, self._line_ticks(count)[1]), default=0) + 2
-        return int(np.clip(inches * LETTERS_PER_INCH / letters - 1, 2, count))
-
-    def _clear_of_slots(self, positions: np.ndarray, labels: list[str], inches: float) -> Any:
-        """Which ticks to keep: not those whose number would run into "missing"."""
-        if not self.slots or len(self.line) < 2:
-            return np.ones(len(labels), dtype=bool)
-        steps = (self.ends[1] + self.step - self.warp.transform(positions)) / self.step
-        letters = np.array([max(map(len, words.split("\n"))) for words in labels])
-        needed = (letters + len("missing") + 1) / 2 / LETTERS_PER_INCH
-        gaps = steps * inches / 8.8
-        clear = gaps > needed
-        # Two long numbers can still meet on a line that shares its room with a slot.
-        if (-np.diff(gaps[clear]) < (letters[clear][1:] + 1) / LETTERS_PER_INCH).any():
-            clear[1::2] = False
-        return clear | (steps < 0.5)
+            axis.set_major_locator(self._locator(count))
+            axis.set_major_formatter(self._formatter())
+        labels.space_numbers(axis, list(self.slots.values()))
 
     def _zone(self) -> Any:
         return getattr(next(iter(self.axis.values.dropna()), None), "tzinfo", None)
@@ -155,9 +128,9 @@ class FeatureAxis:
             count + 1, steps=[1, 2, 5, 10], integer=is_whole, min_n_ticks=2 + (count > 3)
         )
 
-    def _formatter(self, locator: Any) -> Any:
+    def _formatter(self) -> Any:
         if self.is_date:
-            return dates.ConciseDateFormatter(locator, self._zone())
+            return text.DateNames(self._zone())
         return ticker.FuncFormatter(text.tick_name)
 
     def _line_ticks(self, count: int) -> tuple[np.ndarray, list[str]]:
@@ -172,7 +145,7 @@ class FeatureAxis:
             positions = np.asarray(self._locator(count).tick_values(*limits))
         positions = positions[(positions >= low) & (positions <= high)]
         if self.is_date:
-            return positions, text.date_names(positions, self._zone())
+            return positions, text.DateNames(self._zone()).format_ticks(positions)
         return positions, [text.tick_name(position) for position in positions]
 
     def _log_ticks(self, count: int) -> np.ndarray:
@@ -214,11 +187,6 @@ def inside(numbers: np.ndarray, stretches: np.ndarray) -> Any:
 def spread(count: int, most: int) -> np.ndarray:
     """At most `most` of `count` places, evenly spaced, with the first and the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
-
-
-def room(ax: Any, side: str) -> float:
-    """The length of one side of an Axes, in inches."""
-    return (ax.bbox.width if side == "x" else ax.bbox.height) / ax.figure.dpi
 
 
 def _family(axis: Axis) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_hex
 
+from interp_lib.messages import joined, say
 from interp_lib.plots import slices, style, surfaces
 from interp_lib.plots.feature_axis import FeatureAxis
 from interp_lib.plots.slices import EffectRecord
@@ -31,19 +32,21 @@ CORNER = {
 }
 
 
-def draw_interactive(effect: EffectRecord, fade: bool) -> Any:
+def draw_interactive(effect: EffectRecord, fade: bool, cmap: Any) -> Any:
     cut = slices.cut(effect, fade, MOST_STEPS)
     x, y = slices.sides(effect)[:2]
     layers = [_layers(part, x, y, effect.quantity) for part in cut]
     start = len(cut) // len(effect.classes or [0]) // 2
-    shared = _surface(effect, x, y) | {"text": np.array(layers[start]["text"][0])}
+    shared = _surface(effect, x, y, cmap) | {"text": np.array(layers[start]["text"][0])}
     whole, solid = layers[start]["z"]
     figure = graph_objects.Figure()
     figure.add_surface(z=whole, opacity=0.25, name="all cells", **shared)
     figure.add_surface(z=solid, name="rows nearby", **shared)
     # The heights are named here, since a phone has no room for a title beside their axis.
-    title = ", ".join([f"Height: {effect.quantity}", *slices.held(effect)])
-    notes = [wrap(title, 50, 2), *slices.notes(effect, cut, "Faded")]
+    title = joined(
+        [say("note.height", quantity=effect.quantity), *slices.held(effect)], "short_facts"
+    )
+    notes = [wrap(title, 50, 2), *slices.notes(effect, cut, "faded")]
     figure.update_layout(
         template="none",
         height=470 if len(cut) > 1 else 400,
@@ -69,8 +72,8 @@ def _layers(part: slices.Slice2D, x: FeatureAxis, y: FeatureAxis, quantity: str)
     return {"z": z, "text": [labels]}
 
 
-def _surface(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis) -> dict[str, Any]:
-    colour_map, norm = slices.colour_scale(effect)
+def _surface(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis, cmap: Any) -> dict[str, Any]:
+    colour_map, norm = slices.colour_scale(effect, cmap)
     return {
         "x": x.warp.transform(x.mesh()[0]).tolist(),
         "y": y.warp.transform(y.mesh()[0]).tolist(),
@@ -87,11 +90,11 @@ def _surface(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis) -> dict[str, 
 
 def _hover_names(side: FeatureAxis) -> list[str]:
     names = value_names(side.axis.values.tolist())
-    return [for_plotly(f"{side.axis.name} = {names[point]}") for point in side.mesh()[1]]
+    return [for_plotly(slices.equals(side.axis.name, names[point])) for point in side.mesh()[1]]
 
 
 def _scene(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis, azimuth: float) -> dict[str, Any]:
-    _, norm = slices.colour_scale(effect)
+    _, norm = slices.colour_scale(effect, None)
     wall = {"gridcolor": "#d8dde3", "zeroline": False, "tickfont_size": 11, "showspikes": False}
     heights = {"title": "", "nticks": 6}
     east, north = np.cos(np.radians(azimuth)), np.sin(np.radians(azimuth))
@@ -111,7 +114,10 @@ def _scene(effect: EffectRecord, x: FeatureAxis, y: FeatureAxis, azimuth: float)
 def _side(side: FeatureAxis) -> dict[str, Any]:
     positions, labels = side.ticks(6, MOST_NAMED)
     return {
-        "title": {"text": _for_scene(side.title(MOST_NAMED, 24)), "font": {"size": 13}},
+        "title": {
+            "text": _for_scene(wrap(side.title(len(side.slots) <= MOST_NAMED), 24)),
+            "font": {"size": 13},
+        },
         "tickvals": side.warp.transform(positions).tolist(),
         "ticktext": [_for_scene(shorten(words, 16)) for words in labels],
     }

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import Normalize
+from matplotlib.pyplot import get_cmap
 
 from interp_lib.inputs.grid import Axis
+from interp_lib.messages import feature_name, say
 from interp_lib.plots import style
 from interp_lib.plots.feature_axis import (
     GAP,
@@ -122,7 +124,7 @@ def by_class(effect: EffectRecord, values: np.ndarray) -> list[tuple[list[str], 
     """The title and the values of each class, or the values alone if there is one output."""
     if not effect.classes:
         return [([], values)]
-    names = [f"{effect.noun} {name}" for name in effect.classes]
+    names = [say(f"output.one_{effect.noun}", name=name) for name in effect.classes]
     return [([name], values[..., place]) for place, name in enumerate(names)]
 
 
@@ -134,7 +136,7 @@ def cut(effect: EffectRecord, fade: bool, most: int) -> list[Slice2D]:
         return [Slice2D(values, near, titles, gaps) for titles, values in classes]
     third = effect.axes[2]
     points = some_points(third, most)
-    names = [f"{third.name} = {name}" for name in value_names(third.values[points].tolist())]
+    names = [equals(third.name, name) for name in value_names(third.values[points].tolist())]
     return [
         Slice2D(values[:, :, point], near[:, :, point], [*titles, name], gaps)
         for titles, values in classes
@@ -160,24 +162,28 @@ def laid_out(values: np.ndarray, across: np.ndarray, up: np.ndarray) -> np.ndarr
     return np.where(gaps, np.nan, values[np.ix_(across, up)].T)
 
 
-def colour_scale(effect: EffectRecord) -> tuple[Any, Normalize]:
+def colour_scale(effect: EffectRecord, cmap: Any) -> tuple[Any, Normalize]:
     """One map and range for all slices. An effect around zero has white there."""
     low, high = float(np.nanmin(effect.values)), float(np.nanmax(effect.values))
     if effect.centred:
         reach = max(-low, high, 1e-9) if low or high else 1
-        return style.DIVERGING, Normalize(-reach, reach)
+        return get_cmap(cmap or style.DIVERGING), Normalize(-reach, reach)
     margin = max(abs(low) / 20, 1e-9) if high - low <= 1e-9 * max(abs(low), 1e-3) else 0
-    return style.SEQUENTIAL, Normalize(low - margin, high + margin)
+    return get_cmap(cmap), Normalize(low - margin, high + margin)
 
 
 def notes(effect: EffectRecord, cut: list[Slice2D], look: str) -> list[str]:
     """What a reader must be told: the `look` of regions without rows, and levels left out."""
-    lines = [f"{look}: no rows nearby"] * any(part.has_empty_region for part in cut)
+    lines = [say(f"note.{look}")] * any(part.has_empty_region for part in cut)
     last, shown = effect.axes[-1], len(cut) // len(effect.classes or [0])
     if len(effect.axes) == 3 and last.kind == "category" and shown < len(last.values):
-        lines.append(f"The {shown} commonest of {len(last.values):,} levels")
+        lines.append(say("note.commonest", shown=shown, count=len(last.values)))
     return lines
 
 
 def held(effect: EffectRecord) -> list[str]:
-    return [f"{name} = {value_name(value)}" for name, value in effect.fixed.items()]
+    return [equals(name, value_name(value)) for name, value in effect.fixed.items()]
+
+
+def equals(feature: Hashable, value: str) -> str:
+    return f"{feature_name(feature)} = {value}"

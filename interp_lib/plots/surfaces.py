@@ -10,15 +10,17 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from interp_lib.plots import style, text
-from interp_lib.plots.feature_axis import GAP, FeatureAxis, inside, room
+from interp_lib.plots import labels, style
+from interp_lib.plots.box import Box
+from interp_lib.plots.feature_axis import GAP, FeatureAxis, inside
+from interp_lib.plots.fitters import InCells
 from interp_lib.plots.slices import Slice2D, laid_out, some_points
 
 VEIL = (1.0, 1.0, 1.0, 0.6)
 HATCH = "///"
 VEIL_LOOK: dict[str, Any] = {"edgecolor": "#7d8791", "linewidth": 0, "zorder": 3, "gid": "faded"}
 MOST_ALONG_CUBE = 16
-MOST_NAMED = 8
+MOST_WRITTEN = 200
 
 
 def banded(colours: ScalarMappable) -> ScalarMappable:
@@ -42,7 +44,7 @@ def contours(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colours: An
         veil = ax.contourf(across, up, far, [0.5, 2], colors=[VEIL], hatches=[HATCH])
         veil.set(**VEIL_LOOK)
         if not far.all():
-            ax.contour(across, up, far, [0.5], colors=style.MUTED, linewidths=0.9, zorder=3)
+            ax.contour(across, up, far, [0.5], colors=style.muted(), linewidths=0.9, zorder=3)
     _finish(ax, part, x, y)
 
 
@@ -69,15 +71,15 @@ def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colour
     """Each cell's number, if there is room."""
     span = colours.norm.vmax - colours.norm.vmin
     decimals = int(np.clip(2 - np.floor(np.log10(span * 5)), 0, 6))
-    letters = len(f"{-np.abs(part.values).max():,.{decimals}f}")
-    if room(ax, "x") / len(x.slots) < 0.09 * letters or room(ax, "y") / len(y.slots) < 0.25:
+    if part.values.size > MOST_WRITTEN:
         return
-    across, up = x.place(x.axis), y.place(y.axis)
+    across, up, numbers = x.place(x.axis), y.place(y.axis), []
     for (column, row), value in np.ndenumerate(part.values):
-        is_dark = np.dot(colours.to_rgba(value)[:3], [0.3, 0.59, 0.11]) < 0.5
-        ink = "white" if is_dark and part.supported[column, row] else style.INK
-        look = {"color": ink, "ha": "center", "va": "center", "zorder": 4}
-        text.write(ax, across[column], up[row], f"{value:,.{decimals}f}", **look)
+        ink = style.ink_on(colours.to_rgba(value)) if part.supported[column, row] else style.INK
+        look = {"color": ink, "ha": "center", "zorder": 4}
+        point = across[column], up[row]
+        numbers.append(labels.write(ax, f"{value:,.{decimals}f}", point, **look))
+    InCells(ax, numbers, *part.values.shape)
 
 
 def _finish(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis) -> None:
@@ -88,7 +90,7 @@ def _finish(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis) -> None:
     x.mark(ax, "x")
     y.mark(ax, "y")
     ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
-    ax.spines[:].set_visible(False)
+    ax.spines[:].set(**style.house(visible=False))
 
 
 def surface(
@@ -103,14 +105,13 @@ def surface(
     for at, (side, gaps) in enumerate(zip((x, y), part.gaps, strict=True)):
         far |= inside(side.unwarp(corners[whole, :, at].mean(axis=1)), gaps)
     edges = np.c_[0.8 * faces[:, :3] + 0.2, np.ones(len(faces))]
-    faces[far], edges[far] = to_rgba("white"), to_rgba(style.MUTED)
+    faces[far], edges[far] = to_rgba(style.paper()), to_rgba(style.muted())
     look = {"facecolors": faces, "edgecolors": edges, "linewidths": 0.35}
     ax.add_collection3d(Poly3DCollection(corners[whole], **look))
     ax.set(xlim=plane[0][0, [0, -1]], ylim=plane[1][[0, -1], 0])
     ax.set_zlim(colours.norm.vmin, colours.norm.vmax)
-    ax.locator_params(axis="z", nbins=6, min_n_ticks=3)
-    text.label(ax, z=text.wrap(quantity, 32, 2))
-    _frame(ax, [x, y], azimuth=facing(part.values, x, y), height=0.72)
+    labels.label(ax, z=quantity)
+    Box(ax, [x, y], azimuth=facing(part.values, x, y), height=0.72)
 
 
 def cube(
@@ -126,7 +127,7 @@ def cube(
     size = min(5200 / max(map(len, kept)) ** 2 * (ax.bbox.width / ax.figure.dpi / 3.2), 160)
     sizes = np.where(solid, size, size / 6)
     ax.scatter(*dots, c=faces, s=sizes, edgecolors="white", linewidths=0.3, depthshade=False)
-    _frame(ax, sides, azimuth=-56, height=0.9)
+    Box(ax, sides, azimuth=-56, height=0.9)
 
 
 def facing(values: np.ndarray, x: FeatureAxis, y: FeatureAxis) -> float:
@@ -141,19 +142,3 @@ def _tiles(grid: np.ndarray) -> np.ndarray:
     """The four corners of each tile of a grid."""
     corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
     return corners.reshape(-1, *corners.shape[2:])
-
-
-def _frame(ax: Any, sides: list[FeatureAxis], *, azimuth: float, height: float) -> None:
-    for letter, side in zip("xyz", sides, strict=False):
-        positions, labels = side.ticks(5, MOST_NAMED)
-        axis = getattr(ax, f"{letter}axis")
-        labels = labels if len(side.line) else [text.shorten(words, 12) for words in labels]
-        text.ticks(axis, side.warp.transform(positions), labels)
-        for label in axis.get_ticklabels():  # Before matplotlib 3.11, these upset the first layout.
-            label.set_position((0, 0))
-        text.label(ax, **{letter: side.title(MOST_NAMED, 30)})
-        axis.labelpad = 4 if len(side.line) and not side.is_date else 12
-    ax.zaxis.set_rotate_label(False)
-    ax.zaxis.label.set_rotation(90)
-    ax.view_init(elev=24, azim=azimuth)
-    ax.set_box_aspect((1, 1, height), zoom=0.95)

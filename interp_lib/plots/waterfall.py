@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from interp_lib.plots import style, text
+from interp_lib.messages import say
+from interp_lib.plots import labels, style, text
+from interp_lib.plots.fitters import Inside
 
 BAR_HEIGHT = 0.62
 MOST_BARS = 12
@@ -19,10 +21,8 @@ class Waterfall(NamedTuple):
     labels: Sequence[str]
     title: str | None
     quantity: str
-    start_label: str
-    end_label: str = "prediction"
-    sort: bool = True
-    noun: str = "features"  # for the terms that share the last bar
+    ends: tuple[str, str]  # what the start and the total are called
+    are_tests: bool = False  # which keep their order, where features are sorted by size
 
 
 def draw_waterfalls(waterfalls: Sequence[Waterfall], ax: Any = None) -> Any:
@@ -35,38 +35,36 @@ def draw_waterfalls(waterfalls: Sequence[Waterfall], ax: Any = None) -> Any:
 
 
 def _draw(ax: Any, fall: Waterfall) -> Any:
-    amounts, labels = _bars(fall)
+    amounts, names = _bars(fall)
     levels, last = fall.start + np.r_[0, np.cumsum(amounts)], len(amounts) + 1
-    colours = [style.RED if amount > 0 else style.BLUE for amount in amounts]
+    colours = [style.fall_and_rise()[int(amount > 0)] for amount in amounts]
     ax.barh(np.arange(1, last), amounts, BAR_HEIGHT, left=levels[:-1], color=colours, zorder=2)
-    ax.vlines(levels, np.arange(last), np.arange(last) + 1, color=style.MUTED, lw=0.7, zorder=1)
-    ax.scatter(levels[[0, -1]], [0, last], s=36, color=style.INK, zorder=3)
+    ax.vlines(levels, np.arange(last), np.arange(last) + 1, color=style.muted(), lw=0.7, zorder=1)
+    ax.scatter(levels[[0, -1]], [0, last], s=36, color=style.ink(), zorder=3)
     _write_numbers(ax, levels, amounts, colours)
-    names = [fall.start_label, *labels, fall.end_label]
-    text.name_rows(ax, [text.wrap(name, 36, lines=2) for name in names])
+    labels.name_rows(ax, [fall.ends[0], *names, fall.ends[1]])
     span = np.ptp(levels) or abs(fall.start) or 1.0
-    # A number stands beyond the end of its bar, on the left for a fall.
-    low = (levels - span * np.where(np.r_[0, amounts] < 0, 0.24, 0.06)).min()
-    ax.set_xlim(low, levels.max() + 0.24 * span)
-    title = fall.title and text.shorten(fall.title, 50)
-    text.label(ax, x=text.wrap(fall.quantity, 50), title=title)
+    ax.set_xlim(levels.min() - 0.06 * span, levels.max() + 0.06 * span)
+    labels.space_numbers(ax.xaxis)
+    labels.label(ax, x=fall.quantity, title=fall.title)
     return ax
 
 
-def with_value(name: Any, value: Any) -> str:
+def with_value(name: str, value: Any) -> str:
     """A bar's label: a column, and the row's value in it."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
-        return f"{text.shorten(name)} is missing"
+        return say("rules.missing", name=text.shorten(name))
     return f"{text.shorten(name)} = {text.shorten(text.value_name(value))}"
 
 
 def _bars(fall: Waterfall) -> tuple[np.ndarray, list[str]]:
     amounts = np.asarray(fall.amounts, dtype=float)
-    order = np.argsort(-abs(amounts), kind="stable") if fall.sort else np.arange(len(amounts))
+    order = np.arange(len(amounts)) if fall.are_tests else np.argsort(-abs(amounts), kind="stable")
     if len(order) <= MOST_BARS:
         return amounts[order], [fall.labels[i] for i in order]
     shown, rest = order[: MOST_BARS - 1], order[MOST_BARS - 1 :]
-    names = [fall.labels[i] for i in shown] + [f"{len(rest)} other {fall.noun}"]
+    others = "waterfall.other_tests" if fall.are_tests else "waterfall.other_features"
+    names = [fall.labels[i] for i in shown] + [say(others, count=len(rest))]
     return np.r_[amounts[shown], amounts[rest].sum()], names
 
 
@@ -78,13 +76,14 @@ def _write_numbers(ax: Any, levels: np.ndarray, amounts: np.ndarray, colours: li
     ends, falls = np.r_[levels, levels[-1]], np.r_[0, amounts, 0] < 0
     words = [_signed(amount, form) for amount in amounts]
     words = [format(levels[0], form), *words, format(levels[-1], form)]
-    inks = [ink if amount else style.MUTED for ink, amount in zip(colours, amounts, strict=True)]
-    for place, ink in enumerate([style.INK, *inks, style.INK]):
+    inks = [ink if amount else style.muted() for ink, amount in zip(colours, amounts, strict=True)]
+    numbers = []
+    for place, ink in enumerate([style.ink(), *inks, style.ink()]):
         shift, side = ((-6, 0), "right") if falls[place] else ((6, 0), "left")
-        look = {"ha": side, "va": "center", "color": ink, "fontsize": style.SMALL_SIZE}
-        look["fontweight"] = "bold" if ink == style.INK else "normal"
+        look = {"ha": side, "color": ink, "fontweight": "bold" if ink == style.ink() else "normal"}
         number = words[place].replace("-", "\N{MINUS SIGN}")
-        ax.annotate(number, (ends[place], place), shift, textcoords="offset points", **look)
+        numbers.append(labels.write(ax, number, (ends[place], place), shift, **look))
+    Inside(ax, numbers)
 
 
 def _signed(amount: float, form: str) -> str:

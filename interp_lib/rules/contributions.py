@@ -9,11 +9,12 @@ import pandas as pd
 
 from interp_lib.engines.predict import PredictEngine
 from interp_lib.inputs.checks import check_choice, check_count, check_result_size
+from interp_lib.messages import say, with_facts
 from interp_lib.models.adapters import as_model
 from interp_lib.models.model import Predictor
 from interp_lib.models.tables import table_for
 from interp_lib.progress import progress
-from interp_lib.result import Attribution, Output, tidy_table
+from interp_lib.result import Attribution, Names, Output, tidy_table
 from interp_lib.rules.words import name_of
 from interp_lib.trees.check import check_agreement
 from interp_lib.trees.tree_model import EncodedTable, read_trees
@@ -56,15 +57,24 @@ class TreeContributions(Attribution):
         named = [pd.Series(values, name=name) for name, values in keys.items()]
         return tidy_table(named, {"contribution": self.values})
 
-    def describe(self) -> str:
+    def _heading(self) -> str:
         bias = ", ".join(f"{value:.5g}" for value in np.atleast_1d(self.bias))
-        rows = "1 row" if len(self.rows) == 1 else f"{len(self.rows):,} rows"
-        return f"Tree contributions to the {self.output} ({rows}, bias {bias}, trees engine)"
+        facts = [say("fact.rows", count=len(self.rows)), say("waterfall.bias", bias=bias)]
+        facts.append(say("fact.engine", engine=self.engine))
+        return with_facts(say("waterfall.contributions", output=self.output), facts, "short_facts")
 
     def _shown(self) -> pd.DataFrame:
         return replace(self, values=self.values[:5], rows=self.rows[:5]).table
 
-    def plot(self, ax: Any = None, *, row: int = 0, target: Any = None) -> Any:
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        row: int = 0,
+        target: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
         """A waterfall for the row at position `row`, from the bias to its output.
 
         Among several classes it shows `target`, by default the one predicted for the row.
@@ -80,9 +90,11 @@ class TreeContributions(Attribution):
             default = (self.bias + values.sum(axis=0)).argmax() if output.is_classifier else 0
             place = default if target is None else output.labels.index(target)
             output = replace(output, target=output.labels[place])
-        labels = [with_value(name_of(name), column.iloc[row]) for name, column in self.data.items()]
-        words = {"quantity": str(output), "start_label": "bias (all rows)", "end_label": "this row"}
-        return self._waterfalls(values, labels, {place: f"Row {self.rows[row]}"}, ax, **words)
+        with self._drawing(lang, names):
+            labels = [with_value(name_of(k), column.iloc[row]) for k, column in self.data.items()]
+            titles = {place: say("waterfall.row", name=str(self.rows[row]))}
+            ends = say("waterfall.from_bias"), say("waterfall.this_row")
+            return self._waterfalls(values, labels, titles, ax, quantity=output.said(), ends=ends)
 
 
 def tree_contributions(model: Any, X: Any, *, target: Any = None) -> TreeContributions:

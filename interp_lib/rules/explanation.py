@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.result import Attribution
-from interp_lib.rules.conditions import true_for
+from interp_lib.messages import class_name, said, say
+from interp_lib.result import Attribution, Names
+from interp_lib.rules.conditions import Condition, true_for
 from interp_lib.rules.tree import Tree
-from interp_lib.rules.words import outcome, phrase, without_missing
+from interp_lib.rules.words import level_of, outcome, phrase, without_missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,25 +37,38 @@ class PathExplanation(Attribution):
     prediction: Any  # a label or a number, as `to_python` gives it
     quantity: str
     verdict: str
+    tests: tuple[Condition, ...] = ()  # to put into words again
 
     @property
     def values(self) -> np.ndarray:
         """What each test added."""
         return self.table["contribution"].to_numpy()[1:]
 
-    def describe(self) -> str:
-        return f"One row's path to {self.verdict}, adding up the {self.quantity}"
+    @property
+    def _features(self) -> pd.Series:
+        return self.table["feature"]
+
+    def _heading(self) -> str:
+        is_label = self.verdict == level_of(self.prediction)
+        verdict = level_of(class_name(self.prediction)) if is_label else self.verdict
+        return say("waterfall.path", outcome=verdict, quantity=self.quantity)
+
+    def _tests(self) -> list[str]:
+        return [phrase(test) for test in self.tests] or self.table["condition"].tolist()[1:]
 
     def _shown(self) -> pd.DataFrame:
         values = [f"{v:.7g}" if isinstance(v, float) else v for v in self.table["value"]]
-        return self.table.assign(value=["", *values[1:]]).drop(columns="feature")
+        shown = self.table.assign(
+            value=["", *values[1:]], condition=[say("waterfall.all_rows"), *self._tests()]
+        )
+        return shown.drop(columns="feature")
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: Any = None, *, lang: str | None = None, names: Names = None) -> Any:
         """A waterfall with a bar for each test, in order."""
-        ends = {"start_label": "all rows", "end_label": "this row's leaf"}
-        words = ends | {"quantity": self.quantity, "sort": False, "noun": "tests"}
-        labels = self.table["condition"].tolist()[1:]
-        return self._waterfalls(self.values, labels, {0: None}, ax, **words)
+        with self._drawing(lang, names):
+            ends = say("waterfall.all_rows"), say("waterfall.this_leaf")
+            words = {"quantity": said(self.quantity), "ends": ends, "are_tests": True}
+            return self._waterfalls(self.values, self._tests(), {0: None}, ax, **words)
 
 
 def explain_path(
@@ -62,14 +76,14 @@ def explain_path(
 ) -> PathExplanation:
     conditions = [tree.branches[node].condition for node in path[1:]]
     tested = [values[condition.feature] for condition in conditions]
-    phrases = [
-        phrase(condition if pd.isna(value) else true_for(without_missing(condition), value))
+    tests = tuple(
+        condition if pd.isna(value) else true_for(without_missing(condition), value)
         for condition, value in zip(conditions, tested, strict=True)
-    ]
+    )
     table = pd.DataFrame(
         {
             "feature": pd.Series([None, *(c.feature for c in conditions)], dtype=object),
-            "condition": ["all rows", *phrases],
+            "condition": [say("waterfall.all_rows"), *map(phrase, tests)],
             "value": pd.Series([None, *tested], dtype=object),
             "contribution": np.diff(totals, prepend=totals[0]),
             "total": totals,
@@ -78,4 +92,4 @@ def explain_path(
     if tree.rows is not None:
         table["support"] = tree.rows[path]
     prediction, verdict = tree.prediction(path[-1]), outcome(tree, path[-1])
-    return PathExplanation(table, float(totals[0]), prediction, quantity, verdict)
+    return PathExplanation(table, float(totals[0]), prediction, quantity, verdict, tests)

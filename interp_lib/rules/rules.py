@@ -1,5 +1,6 @@
 """One tree as rules: a table, text, Python, SQL, a drawing, and the path of a row."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import pandas as pd
 
 from interp_lib.inputs.checks import check_choice, check_count
+from interp_lib.messages import message, say, with_facts
+from interp_lib.messages.wording import ENGLISH, worded, wording
 from interp_lib.models.adapters import as_model
 from interp_lib.models.model import ALL_CLASSES, Predictor
 from interp_lib.models.tables import table_for
-from interp_lib.result import Output, Result
+from interp_lib.result import Names, Output, Result
 from interp_lib.rules import words
 from interp_lib.rules.conditions import Numbers
 from interp_lib.rules.explanation import PathExplanation, explain_path
@@ -57,6 +60,13 @@ class TreeRules(Result):
         missing instead. Then come `prediction`, `support` (the training rows), their `weight` if
         they were weighted or drawn with replacement, and each class's count, as `n_<class>`.
         """
+        with worded(ENGLISH):
+            return self._table()
+
+    def _shown(self) -> pd.DataFrame:
+        return self.table if wording().lang == "en" and not wording().names else self._table()
+
+    def _table(self) -> pd.DataFrame:
         tree = self.tree
         leaves = [node for node, _ in tree.walk() if not tree.children[node]]
         rules = [words.rule_text(tree.rule(leaf)) for leaf in leaves]
@@ -76,23 +86,27 @@ class TreeRules(Result):
             columns.update(zip((f"n_{label}" for label in tree.classes), counts.T, strict=True))
         return pd.DataFrame(columns).rename_axis("leaf")
 
-    def describe(self) -> str:
-        tree = self.tree
-        which = "a tree" if self.n_trees == 1 else f"tree {self.number} of {self.n_trees:,}"
-        facts = [f"{tree.leaves[0]:,} leaves" if tree.branches else "1 leaf"]
-        facts.append(f"depth {tree.heights[0]}")
-        if tree.rows is not None:
-            rows = "rows of X" if self.support_is_of_x else "training rows"
-            facts.append(f"{tree.rows[0]:,} {rows}")
-        if tree.is_boosted:
-            facts.append(f"each leaf adds to the {self.output}")
-        elif tree.classes is None and self.output.scale != "prediction":
-            facts.append(f"each leaf gives the {self.output}")
-        return f"Rules of {which} ({', '.join(facts)})"
+    @property
+    def _features(self) -> list[Hashable]:
+        return self.tree.columns
 
-    def to_text(self, lang: str = "en") -> str:
-        """Nested if/else text in English ("en"), Chinese ("zh") or Japanese ("ja")."""
-        return words.nested_text(self.tree, lang)
+    def _heading(self) -> str:
+        tree = self.tree
+        facts = [say("tree.leaves", count=tree.leaves[0]), say("tree.depth", depth=tree.heights[0])]
+        if tree.rows is not None:
+            rows = "tree.rows_of_x" if self.support_is_of_x else "tree.training_rows"
+            facts.append(say(rows, count=tree.rows[0]))
+        if tree.is_boosted:
+            facts.append(say("tree.adds", output=self.output))
+        elif tree.classes is None and self.output.scale != "prediction":
+            facts.append(say("tree.gives", output=self.output))
+        form = "tree.heading" if self.n_trees == 1 else "tree.one_of_many"
+        return with_facts(say(form, number=self.number, count=self.n_trees), facts, "short_facts")
+
+    def to_text(self, lang: str | None = None, *, names: Names = None) -> str:
+        """Nested if/else text. `lang` and `names` are as in `options`."""
+        with self._wording(lang, names):
+            return words.nested_text(self.tree)
 
     def to_python(self) -> str:
         """Source that defines `predict(row)` for a mapping, and gives exactly what the tree does.
@@ -123,9 +137,10 @@ class TreeRules(Result):
         column = self._column(target)
         return as_sql(tree, lambda node: tree.values[node, column].item(), dialect)
 
-    def to_dot(self) -> str:
+    def to_dot(self, *, lang: str | None = None, names: Names = None) -> str:
         """The whole tree in Graphviz's DOT language."""
-        return words.as_dot(self.tree)
+        with self._wording(lang, names):
+            return words.as_dot(self.tree)
 
     def explain(self, row: Any, *, target: Any = None) -> PathExplanation:
         """Each test that one row met, the row's value, and what that step added.
@@ -140,10 +155,24 @@ class TreeRules(Result):
             target = labels[1 if len(labels) == 2 else self.tree.values[path[-1]].argmax()]
         if labels or target is not None:
             column, output = self._column(target), replace(output, target=target)
-        return explain_path(self.tree, values, path, self.tree.values[path, column], str(output))
+        totals, quantity = self.tree.values[path, column], message("word.as_is", words=output)
+        with worded(ENGLISH):
+            return explain_path(self.tree, values, path, totals, quantity)
 
-    def plot(self, ax: Any = None, *, row: Any = None, max_depth: int = 5) -> Any:
-        """Draw the tree from left to right down to `max_depth`, with the path of `row` lit up."""
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        row: Any = None,
+        max_depth: int = 5,
+        cmap: Any = None,
+        lang: str | None = None,
+        names: Names = None,
+    ) -> Any:
+        """Draw the tree from left to right down to `max_depth`, with the path of `row` lit up.
+
+        `cmap` colours the leaves of a regression tree.
+        """
         from interp_lib.plots.tree import draw_tree
 
         tree = self.tree
@@ -155,8 +184,9 @@ class TreeRules(Result):
                 f"At max_depth={max_depth} the drawing has {len(ends):,} leaves, and the limit is "
                 f"{MOST_LEAVES_DRAWN}. Use a smaller max_depth, or to_text() or to_dot() for all."
             )
-        nodes = {node: _drawn(tree, node, depths[node], node in ends) for node in depths}
-        return draw_tree(nodes, path, len(tree.classes or ()), tree.is_boosted, ax)
+        with self._drawing(lang, names):
+            nodes = {node: _drawn(tree, node, depths[node], node in ends) for node in depths}
+            return draw_tree(nodes, path, len(tree.classes or ()), tree.is_boosted, cmap, ax)
 
     def _column(self, target: Any) -> int:
         allowed = self.output.labels or (self.output.target,)
@@ -239,19 +269,18 @@ def _drawn(tree: Tree, node: int, depth: int, is_end: bool) -> Any:
         return drawn
     branch = tree.branches[node]
     condition = words.without_missing(branch.condition)
-    test, is_number = words.phrase(replace(condition, feature="@")), isinstance(condition, Numbers)
+    test, is_number = words.phrase(condition, "@"), isinstance(condition, Numbers)
     test = test.replace("<=", "≤").replace(">=", "≥") if is_number else test
     test = test.replace("@", shorten(words.name_of(condition.feature), 24), -1 if is_number else 1)
     return drawn._replace(parent=branch.parent, test=test, takes_missing=branch.condition.missing)
 
 
 def _note(tree: Tree, node: int) -> str:
-    notes = []
-    if tree.rows is not None:
-        rows = f"{tree.rows[node]:,} row{'s' * int(tree.rows[node] != 1)}"
-        is_counted = tree.classes is not None and tree.weights[node] == tree.rows[node]
-        is_mixed = is_counted and tree.values[node].max() < 1
-        notes.append(f"{tree.counts(node).max():,.0f} of {rows}" if is_mixed else rows)
-    if tree.children[node]:
-        notes.append(f"{tree.leaves[node]:,} leaves")
-    return " in ".join(notes)
+    leaves = tree.leaves[node]
+    if tree.rows is None:
+        return say("tree.leaves", count=leaves) if tree.children[node] else ""
+    rows = say("fact.rows", count=tree.rows[node])
+    is_counted = tree.classes is not None and tree.weights[node] == tree.rows[node]
+    if is_counted and tree.values[node].max() < 1:
+        rows = say("tree.majority", most=tree.counts(node).max(), count=tree.rows[node])
+    return say("tree.below", rows=rows, count=leaves) if tree.children[node] else rows

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from interp_lib.messages import messages
+from interp_lib.messages import class_name, feature_name, joined, level_name, say
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
 from interp_lib.rules.tree import Tree
 
@@ -12,48 +12,47 @@ from interp_lib.rules.tree import Tree
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def nested_text(tree: Tree, lang: str) -> str:
-    words, lines = messages("rules", lang), []
+def nested_text(tree: Tree) -> str:
+    lines = []
     for node, depth in tree.walk():
         if node:
             branch = tree.branches[node]
-            form = words["first"] if node == tree.children[branch.parent][0] else words["second"]
-            lines.append("    " * (depth - 1) + form.format(phrase(branch.condition, lang)))
+            form = "rules.first" if node == tree.children[branch.parent][0] else "rules.second"
+            lines.append("    " * (depth - 1) + say(form, test=phrase(branch.condition)))
         if not tree.children[node]:
-            verdict = words["add" if tree.is_boosted else "predict"].format(outcome(tree, node))
-            facts = support(tree, node, lang)
-            verdict = words["aside"].format(verdict, facts) if facts else verdict
+            form = "rules.add" if tree.is_boosted else "rules.predict"
+            verdict, facts = say(form, outcome=outcome(tree, node)), support(tree, node)
+            verdict = say("rules.aside", words=verdict, facts=facts) if facts else verdict
             lines.append("    " * depth + verdict)
-    return "\n".join(lines + _refusals(tree, words))
+    return "\n".join(lines + _refusals(tree))
 
 
-def phrase(condition: Condition, lang: str = "en") -> str:
+def phrase(condition: Condition, name: str | None = None) -> str:
     """For example `2.45 < petal length <= 4.95`, or `season in {spring, fall} or missing`."""
-    words = messages("rules", lang)
-    name, condition = name_of(condition.feature), _in_sight(condition)
+    name, condition = name or name_of(condition.feature), _in_sight(condition)
     if condition.takes_none:
-        return words["missing"].format(name) if condition.missing else words["never"]
+        return say("rules.missing" if condition.missing else "rules.never", name=name)
     if condition.takes_all:
-        return (words["anything"] if condition.missing else words["present"]).format(name)
+        return say("rules.anything" if condition.missing else "rules.present", name=name)
     if isinstance(condition, Levels):
         text = _among(name, *condition.listed())
     else:
-        text = words["either"].join(_between(name, low, high) for low, high in condition.ranges)
-    return words["or_missing"].format(text) if condition.missing else text
+        text = joined((_between(name, low, high) for low, high in condition.ranges), "or")
+    return say("rules.or_missing", test=text) if condition.missing else text
 
 
 def rule_text(conditions: list[Condition]) -> tuple[str, str]:
     """The conditions joined by "and", and the columns among them that may be missing instead."""
     present = [without_missing(condition) for condition in conditions]
     if any(condition.takes_none and not condition.missing for condition in present):
-        return messages("rules")["never"], ""
+        return say("rules.never"), ""
     phrases = [
         f"({phrase(condition)})" if len(getattr(condition, "ranges", ())) > 1 else phrase(condition)
         for condition in present
     ]
     pairs = zip(conditions, present, strict=True)
     optional = [name_of(whole.feature) for whole, part in pairs if whole.missing > part.missing]
-    return " and ".join(phrases) or "always", ", ".join(optional)
+    return say("rules.both").join(phrases) or say("rules.always"), joined(optional)
 
 
 def without_missing(condition: Condition) -> Condition:
@@ -64,33 +63,34 @@ def without_missing(condition: Condition) -> Condition:
 
 
 def name_of(feature: Hashable) -> str:
-    if not isinstance(feature, str):
+    name = feature_name(feature)
+    if not isinstance(feature, str) and name == str(feature):
         return f"x[{feature}]"
-    return feature if _fits_a_line(feature) else repr(feature)
+    return name if _fits_a_line(name) else repr(name)
 
 
 def outcome(tree: Tree, node: int) -> str:
     if tree.classes is not None:
-        return level_of(tree.prediction(node))
+        return level_of(class_name(tree.prediction(node)))
     return ", ".join(_amount(value) for value in tree.values[node])
 
 
-def support(tree: Tree, node: int, lang: str = "en") -> str:
+def support(tree: Tree, node: int) -> str:
     """For example `48 rows: 47 versicolor, 1 virginica`."""
     if tree.rows is None:
         return ""
-    words = messages("rules", lang)
-    rows = words["row"] if tree.rows[node] == 1 else words["rows"].format(tree.rows[node])
+    rows = say("fact.rows", count=tree.rows[node])
     if tree.classes is None:
         return rows
-    each = words["count"] if str(tree.classes[0])[:1].isalpha() else words["count_of_number"]
-    counts = words["comma"].join(
-        each.format(level_of(label), _amount(count))
-        for label, count in zip(tree.classes, tree.counts(node), strict=True)
+    names = [class_name(label) for label in tree.classes]
+    each = "rules.count" if str(names[0])[:1].isalpha() else "rules.count_of_number"
+    counts = joined(
+        say(each, name=level_of(name), amount=_amount(count))
+        for name, count in zip(names, tree.counts(node), strict=True)
         if count
     )
-    form = words["counts"] if tree.weights[node] == tree.rows[node] else words["weighted"]
-    return form.format(rows, counts)
+    form = "word.about" if tree.weights[node] == tree.rows[node] else "rules.weighted"
+    return say(form, name=rows, words=counts)
 
 
 def level_of(level: Any) -> str:
@@ -113,9 +113,10 @@ def _amount(value: float) -> str:
 
 
 def _among(name: str, levels: list[Any], inside: bool) -> str:
+    values = ", ".join(level_of(level_name(level)) for level in levels)
     if len(levels) == 1:
-        return f"{name} {'=' if inside else '!='} {level_of(levels[0])}"
-    return f"{name} {'in' if inside else 'not in'} {{{', '.join(map(level_of, levels))}}}"
+        return f"{name} {'=' if inside else '!='} {values}"
+    return say("rules.among" if inside else "rules.not_among", name=name, values=values)
 
 
 def _between(name: str, low: Cut, high: Cut) -> str:
@@ -127,16 +128,12 @@ def _between(name: str, low: Cut, high: Cut) -> str:
     return f"{start}{name} {'<=' if high.shown_is_below else '<'} {high.shown}"
 
 
-def _refusals(tree: Tree, words: dict[str, str]) -> list[str]:
+def _refusals(tree: Tree) -> list[str]:
     refusals = {
-        words["no_missing"]: [c.feature for c in tree.refusals if c.missing],
-        words["no_unseen"]: [c.feature for c in tree.refusals if not c.takes_none],
+        "rules.no_missing": [c.feature for c in tree.refusals if c.missing],
+        "rules.no_unseen": [c.feature for c in tree.refusals if not c.takes_none],
     }
-    return [
-        form.format(words["comma"].join(map(name_of, names)))
-        for form, names in refusals.items()
-        if names
-    ]
+    return [say(key, names=joined(map(name_of, each))) for key, each in refusals.items() if each]
 
 
 def as_dot(tree: Tree) -> str:

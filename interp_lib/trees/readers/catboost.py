@@ -11,7 +11,7 @@ from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, Unsuppor
 from interp_lib.trees.readers import common
 from interp_lib.trees.readers.binary import Record
 
-GAIN = "change in predictions"
+GAIN = "prediction_change"
 # Field numbers in CatBoost's schema: of the model, of its trees, and of their features.
 _TREES = 1
 _WIDTH, _SPLITS, _SIZES = 0, 1, 2

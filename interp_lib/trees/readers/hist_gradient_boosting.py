@@ -9,7 +9,7 @@ from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline
 from interp_lib.trees.readers.common import category_sets, set_bits, starts
 from interp_lib.trees.readers.scikit_learn import coded_features
 
-GAIN = "decrease in impurity"
+GAIN = "impurity"
 
 
 def outline(model: Any) -> Outline:

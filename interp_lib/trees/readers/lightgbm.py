@@ -16,7 +16,7 @@ from interp_lib.trees.readers import common
 _ZERO = float(np.float32(1e-35))  # LightGBM reads any value up to this size as 0
 _CATEGORICAL, _DEFAULT_LEFT = 1, 2  # bits of decision_type; the next two are the missing type
 _NO_MISSING, _ZERO_IS_MISSING, _NAN_IS_MISSING = range(3)
-GAIN = "gain of all splits"
+GAIN = "gain"
 # With these, the sum of a leaf's second derivatives is the sum of its rows' weights.
 _WEIGHTED = ("regression", "regression_l1", "huber", "quantile")
 

@@ -11,7 +11,7 @@ from interp_lib.models.pipeline import Traced
 from interp_lib.trees.ensemble import LEAF, NUMERIC, Ensemble, Feature, Outline, UnsupportedTrees
 from interp_lib.trees.readers import common
 
-GAIN = "decrease in impurity"
+GAIN = "impurity"
 _BY_SET, _BY_HASH = 1, 2  # kinds of categorical split, from scikit-learn 1.10
 
 

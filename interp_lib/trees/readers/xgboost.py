@@ -13,7 +13,7 @@ from interp_lib.trees.ensemble import LEAF, Ensemble, Feature, Outline, Unsuppor
 from interp_lib.trees.readers import common
 from interp_lib.trees.readers.binary import read_ubjson
 
-GAIN = "gain of all splits"
+GAIN = "gain"
 
 
 def outline(model: Any) -> Outline:
