@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from interp_lib.messages import class_name, level_name, say
-from interp_lib.messages.wording import ENGLISH, worded, wording
+from interp_lib.messages import label_name, level_name, say
+from interp_lib.messages.current import ENGLISH, worded, wording
 
 DISPLAY_ROWS = 20
 Names = Mapping[Any, str] | None
@@ -105,7 +105,7 @@ class Output:
         return [self.title(label) for label in self.labels] if self.labels else [None]
 
     def title(self, label: Any) -> str:
-        return say(f"output.one_{self.noun}", name=class_name(label))
+        return say(f"output.one_{self.noun}", name=label_name(label))
 
     def stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
         """A table for each output, under the class as an outer index if there are several."""
@@ -122,7 +122,7 @@ class Output:
             return name
         words = say(f"scale.{scale}")
         if self.target is not None:
-            name = class_name(self.target)
+            name = label_name(self.target)
             form = "of_name" if isinstance(name, str) else f"of_{self.noun}"
             words = say(f"output.{form}", scale=words, name=name)
         for condition in self.conditions:

@@ -1,12 +1,11 @@
 """The user's choice of language and names."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
 from interp_lib.messages import say
-from interp_lib.messages.wording import choose, wording
+from interp_lib.messages.current import Wording, choose, wording
 
 
 class options:
@@ -49,19 +48,23 @@ class options:
     ) -> None:
         kept = wording() if names is None else replace(wording(), names={})
         chosen = replace(kept.changed(lang, names), math=kept.math if math is None else math)
-        self._undo = ExitStack()
-        self._undo.callback(choose, choose(chosen))
-        if lang and not (sample := say("word.missing")).isascii():
-            from interp_lib.plots.fonts import add_default_font
-
-            self._undo.callback(add_default_font(sample))
+        self._before = _switch(chosen)
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *_: object) -> None:
-        self._undo.close()
+        _switch(self._before)
 
     def __repr__(self) -> str:
         now = wording()
         return f"options(lang={now.lang!r}, names={now.names!r}, math={now.math})"
+
+
+def _switch(chosen: Wording) -> Wording:
+    before = choose(chosen)
+    if chosen.lang != before.lang:
+        from interp_lib.plots.fonts import set_default_fallback
+
+        set_default_fallback(say("word.missing"))
+    return before

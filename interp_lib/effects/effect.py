@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.grid import Axis
-from interp_lib.messages import class_name, say, with_facts
+from interp_lib.messages import label_name, say, with_facts
 from interp_lib.result import Names, Output, OutputScale, Result, free_name, tidy_table
 
 
@@ -128,7 +128,7 @@ class Effect(Result):
         from interp_lib.plots.slices import EffectRecord
 
         output = self.output
-        classes = self.classes and [class_name(label) for label in self.classes]
+        classes = self.classes and [label_name(label) for label in self.classes]
         about = say("quantity.mean", output=output), classes, output.noun
         return EffectRecord(self.axes, self.values, *about, jumps=self.jumps)
 

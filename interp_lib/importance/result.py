@@ -10,7 +10,7 @@ import pandas as pd
 from interp_lib.inputs.checks import check_count
 from interp_lib.inputs.table import Table, by_recorded_name
 from interp_lib.messages import feature_name, joined, level_name, message, said, say, with_facts
-from interp_lib.messages.wording import wording
+from interp_lib.messages.current import wording
 from interp_lib.result import Names, Result
 
 Groups = dict[Hashable, list[Hashable]]

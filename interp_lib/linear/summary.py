@@ -15,7 +15,7 @@ from interp_lib.linear.effects import LinearEffects, LinearExplanation, effects_
 from interp_lib.linear.inference import Inference
 from interp_lib.linear.terms import Equation, Quantity, Term
 from interp_lib.messages import feature_name, joined, message, said, say
-from interp_lib.messages.wording import wording
+from interp_lib.messages.current import wording
 from interp_lib.models.adapters import as_model
 from interp_lib.result import Names, OutputScale, Result
 

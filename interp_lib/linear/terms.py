@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from interp_lib.inputs.table import Table
-from interp_lib.messages import class_name, message, say
+from interp_lib.messages import label_name, message, say
 from interp_lib.result import Output
 
 
@@ -33,7 +33,7 @@ class Quantity:
         words = self.output.said(scale)
         if self.reference_class is None:
             return words
-        return say("output.against", output=words, name=class_name(self.reference_class))
+        return say("output.against", output=words, name=label_name(self.reference_class))
 
 
 class Encoder(ABC):

@@ -7,12 +7,12 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
-from interp_lib.messages.wording import ENGLISH, FOLDER, worded, wording
+from interp_lib.messages.current import ENGLISH, FOLDER, worded, wording
 
 _CJK = "[\u3041-\u30ff\u3400-\u9fff]"
 # Where a slot meets its sentence, CJK takes a space beside Latin, and none beside itself.
-_NO_SPACE = re.compile(f"(?<={_CJK})( ?\0 ?)(?={_CJK})")
-_SPACE = re.compile(f"(?<={_CJK})\0(?=[A-Za-z0-9])|(?<=[A-Za-z0-9²)])\0(?={_CJK})")
+_NO_SPACE = re.compile(f"(?<={_CJK}) ?\0+ ?(?={_CJK})")
+_SPACE = re.compile(f"(?<={_CJK})\0+(?=[A-Za-z0-9])|(?<=[A-Za-z0-9²)])\0+(?={_CJK})")
 
 
 class Message(str):
@@ -41,10 +41,11 @@ def say(key: str, /, **facts: Any) -> str:
     """The sentence `section.key`, with its slots filled, in the wording that is in force."""
     forms = _catalogue(wording().lang)
     form = forms.get(f"{key}_one", forms[key]) if facts.get("count") == 1 else forms[key]
-    pieces = []
+    text = ""
     for words, slot, spec in form:
-        pieces += [words] if slot is None else [words, format(_filled(slot, facts[slot]), spec)]
-    text = "\0".join(filter(None, pieces))
+        # A rule's test reads as a formula, so it keeps its spaces.
+        seam = "\0" * (slot not in (None, "test"))
+        text += words + (seam + format(_filled(slot, facts[slot]), spec) + seam if slot else "")
     return (text if text.isascii() else _SPACE.sub(" ", _NO_SPACE.sub("", text))).replace("\0", "")
 
 
@@ -72,7 +73,7 @@ def level_name(level: Any) -> Any:
     return feature_name(level) if isinstance(level, str) else level
 
 
-def class_name(label: Any) -> Any:
+def label_name(label: Any) -> Any:
     now = wording()
     if isinstance(label, str) or not now.numbers_are_features:
         label = now.names.get(label, label)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from interp_lib.messages import class_name, feature_name, joined, say, with_facts
+from interp_lib.messages import feature_name, joined, label_name, say, with_facts
 from interp_lib.plots import labels, style, text
 from interp_lib.plots.fitters import Inside
 
@@ -72,7 +72,7 @@ def draw_interactions(
         h2 = f"H² = {row['h2']:{'.2f' if row['h2'] >= 0.01 else '.1g'}}"
         words = [say("interaction.undefined") if np.isnan(row["h2"]) else h2]
         if noun:
-            label = text.shorten(class_name(shown[noun].iloc[place]), 14)
+            label = text.shorten(label_name(shown[noun].iloc[place]), 14)
             words.append(say(f"output.one_{noun}", name=label))
         point = row["strength"], place
         notes.append(
@@ -80,9 +80,7 @@ def draw_interactions(
         )
     Inside(ax, notes)
     pairs = shown[keys].itertuples(index=False)
-    labels.name_rows(
-        ax, [" × ".join(text.shorten(feature_name(f), 24) for f in row) for row in pairs]
-    )
+    labels.name_rows(ax, [" × ".join(text.shorten(feature_name(f)) for f in row) for row in pairs])
     labels.space_numbers(ax.xaxis)
     title = say("interaction.overall" if len(keys) == 1 else "interaction.pairs")
     if not shown["strength"].any():

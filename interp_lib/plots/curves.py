@@ -1,6 +1,6 @@
 """Curves over one feature, above a strip that shows where the rows are."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -66,10 +66,12 @@ def add(ax: Any, curves: list[Curve]) -> None:
 
 
 def legend(panels: Any, title: str | None) -> None:
-    """Name the labelled curves of the first panel."""
-    drawn = _drawn(panels[0])
-    pairs = zip(drawn.handles, drawn.curves, strict=True)
-    named = [(handle, curve.label) for handle, curve in pairs if curve.label is not None]
+    """Name the labelled curves of these panels."""
+    entries: dict[Any, Any] = {}
+    for drawn in sorted(map(_drawn, panels), key=lambda drawn: -len(drawn.curves)):
+        for handle, curve in zip(drawn.handles, drawn.curves, strict=True):
+            entries.setdefault((curve.label, to_hex(handle.get_color())), handle)
+    named = [(handle, label) for (label, _), handle in entries.items() if label is not None]
     if len(named) > MOST_IN_LEGEND:
         title = say(
             "word.some_of", name=title or say("key.curves"), shown=MOST_IN_LEGEND, count=len(named)
@@ -103,24 +105,30 @@ def _redraw(ax: Any, side: FeatureAxis) -> None:
         artist.remove()
     if not drawn.artists:
         ax.spines["bottom"].set_position(("outward", STRIP_POINTS))
-    curves = _coloured(drawn.curves)
+    curves = coloured(drawn.curves)
     before = set(ax.get_children())
     # Points in one slot stand side by side, so that none hides another.
     reach = min(0.07 * (len(curves) - 1), 0.3) * (len(side.slots) <= 30)
     offsets = np.linspace(-reach, reach, len(curves))
     drawn.handles = [_draw(ax, side, *pair) for pair in zip(curves, offsets, strict=True)]
     _draw_densities(ax, side, curves)
+    _close_frame(ax)
     if any(curve.centred for curve in curves):
         ax.axhline(0, color=style.rule(), linewidth=1, zorder=0.9)
     drawn.artists = [artist for artist in ax.get_children() if artist not in before]
     _fit(ax, side, curves)
 
 
-def _coloured(curves: list[Curve]) -> list[Curve]:
-    taken = {to_hex(curve.colour) for curve in curves if curve.colour is not None}
+def coloured(curves: list[Curve], taken: Collection[str] = ()) -> list[Curve]:
+    """Each curve without a colour gets one that is not yet in use."""
+    taken = {*taken, *(to_hex(curve.colour) for curve in curves if curve.colour is not None)}
     wanted = sum(curve.colour is None for curve in curves) + len(taken)
     unused = (colour for colour in style.colours(wanted) if colour not in taken)
     return [replace(c, colour=next(unused)) if c.colour is None else c for c in curves]
+
+
+def colours_drawn(panels: Any) -> set[str]:
+    return {to_hex(handle.get_color()) for ax in panels for handle in _drawn(ax).handles}
 
 
 def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
@@ -134,7 +142,9 @@ def _draw(ax: Any, side: FeatureAxis, curve: Curve, offset: float) -> Line2D:
     steps = curve.jumps if is_few else ""
     dot: dict[str, Any] = {
         "marker": "o",
-        "markersize": np.clip(210 / (len(side.slots) or 1), 3, 7),
+        "markersize": np.clip(
+            0.6 * room(ax, "x") / (len(side.slots) or 1), 2, 0.78 * style.small()
+        ),
         "linestyle": "none",
     }
     stroke: dict[str, Any] = style.house(linewidth=2) if curve.cloud is None else {"linewidth": 2.6}
@@ -273,6 +283,16 @@ def _draw_strip(
         look = {"ha": "center", "rotation": 90, "xycoords": strip.get_transform()}
         share = f"{missing:.0%}" if missing >= 0.01 else "<1%"
         _fine_print(ax, share, middle, (0, 0), in_layout=False, annotation_clip=False, **look)
+
+
+def _close_frame(ax: Any) -> None:
+    """The strip has moved the bottom spine down, which would leave a full frame open."""
+    if ax.spines["right"].get_visible():
+        down = transforms.blended_transform_factory(ax.transAxes, _points_above_bottom(ax))
+        ends, spine = [[(x, 0), (x, -STRIP_POINTS)] for x in (0, 1)], ax.spines["right"]
+        look = {"color": spine.get_edgecolor(), "linewidth": spine.get_linewidth()}
+        frame = LineCollection(ends, transform=down, clip_on=False, in_layout=False, **look)
+        ax.add_collection(frame, autolim=False)
 
 
 def _name_strip(ax: Any) -> None:

@@ -97,12 +97,16 @@ def draw_overview(
     elif top is not None and len(shown) > check_count("top", top):
         shown = sorted(shown, key=lambda name: _spread(by_name[name]), reverse=True)[:top]
     panels = _curve_panels(len(shown), ax)
+    # A model has one colour in all panels, though an earlier one may be absent from some.
+    taken = curves.colours_drawn(panels)
     for panel, name in zip(panels, shown, strict=True):
         if effect := by_name.get(name):
-            is_sorted = sort and effect.axes[0].kind == "category"
-            curves.add(
-                panel, _curves_of(slices.sorted_levels(effect) if is_sorted else effect, look)
+            effect = (
+                slices.sorted_levels(effect)
+                if sort and effect.axes[0].kind == "category"
+                else effect
             )
+            curves.add(panel, curves.coloured(_curves_of(effect, look), taken))
     _share_scale(panels)
     _note(panels, sorted=sort, dotted=curves.is_faded(panels))
     curves.legend(panels, _key_title(effects[0], look))
@@ -203,6 +207,8 @@ def _titled(ax: Any, titles: list[str]) -> None:
 
 
 def _share_scale(panels: np.ndarray) -> None:
+    for panel in panels:
+        panel.autoscale(axis="y")
     limits = np.array([panel.get_ylim() for panel in panels])
     for panel in panels:
         panel.set_ylim(limits.min(), limits.max())
@@ -328,7 +334,7 @@ def _in_3d(effect: EffectRecord, ax: Any, kind: str, fade: bool, look: Look) -> 
         count = max(len(axis.values) * (axis.kind == "category") for axis in effect.axes)
         if count > surfaces.MOST_ALONG_CUBE:
             notes.append(say("note.commonest", shown=surfaces.MOST_ALONG_CUBE, count=count))
-        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.03)
+        _explain(effect, panels, colours, notes, shrink=0.6, pad=0.08, location="left")
     else:
         labels.footnote(panels, notes)
     return panels

@@ -13,7 +13,7 @@ from matplotlib.transforms import IdentityTransform, Transform
 from interp_lib.inputs.grid import Axis
 from interp_lib.messages import feature_name, joined, say, with_facts
 from interp_lib.plots import labels, text
-from interp_lib.plots.fitters import Names, set_ticks
+from interp_lib.plots.fitters import Names, prepare_ticks, set_ticks
 from interp_lib.plots.layout import room
 
 GAP = -1
@@ -111,6 +111,8 @@ class FeatureAxis:
         else:
             axis.set_major_locator(self._locator(count))
             axis.set_major_formatter(self._formatter())
+            if self.is_date:
+                prepare_ticks(axis, say("axis.day", month=1, day=1))
         labels.space_numbers(axis, list(self.slots.values()))
 
     def _zone(self) -> Any:

@@ -22,7 +22,7 @@ def wrapped(words: str, like: Any, limit: float, lines: int) -> str:
     while (excess := length(shown, like) / max(limit, 1)) > 1 and most > 4:
         most = max(4, min(most - 1, ceil(most / excess)))
         parts = words.split("\n") if lines > 1 else [words]
-        shown = "\n".join(text.wrap(part, most, lines) for part in parts)
+        shown = "\n".join(text.balanced(part, most, lines) for part in parts)
     return shown
 
 
@@ -41,6 +41,7 @@ class Wrapped:
     def __call__(self) -> Any:
         if self.artist.get_text() == self.shown:
             plot_of(self.ax).resize(self.artist)
+            self._show(self.words)  # for its fonts
             self._show(wrapped(self.words, self.artist, self.limit(), self.lines))
         return self.shown
 
@@ -76,8 +77,7 @@ class Names:
         stride = 1 if self.are_rows else ceil(LINE * min(full, LEAST_SIZE) / pitch)
         stride = ceil(LINE * full / pitch) if stride > 1 else 1
         size, names = plot.resize(axis, stride * pitch / LINE), self.names[::stride]
-        # Any one of the labels may need a fallback font.
-        self.font.set_text("".join(names))
+        self.font.set_text("".join(names))  # To measure any name, it needs the fonts of all.
         literal(self.font)
         choose = self._across if axis.axis_name == "x" else self._down
         self._show(stride, *choose(names, stride * pitch, size))
@@ -87,16 +87,21 @@ class Names:
             plot.is_crowded |= size < 0.85 * full
             for note in ax.texts:
                 plot.resize(note, np.inf if note.get_gid() == "footnote" else pitch / LINE)
-        return size, self.chosen
+        return self.font.get_fontsize(), self.chosen
 
     def _down(self, names: Sequence[str], pitch: float, size: float) -> tuple[list[str], Any]:
         ax, plot = self.axis.axes, plot_of(self.axis.axes)
         limit = min(cell(ax)[0] * (0.45 if self.are_rows else 0.3), 22 * size)
         lines = int(np.clip(pitch / (LINE * size), 1, 3))
+        is_cut = max(length(name, self.font) for name in names) > lines * limit
+        if is_cut and (smaller := pitch / (2.01 * LINE)) > LEAST_SIZE and lines == 1:
+            lines = 2
+            plot.resize(self.axis, smaller)
         shown = [wrapped(name, self.font, limit, lines) for name in names]
         if self.are_rows and ax is plot.panels[0]:
             plot.indent = max(length(name, self.font) for name in shown)
-        return shown, {}
+        # A CJK font would set its own, wider spacing.
+        return shown, {"linespacing": 1.1}
 
     def _across(self, names: Sequence[str], pitch: float, size: float) -> tuple[list[str], Any]:
         words = [word for name in names for word in name.split()] or [""]
@@ -104,7 +109,7 @@ class Names:
             shown = [wrapped(name, self.font, pitch - size / 2, 3) for name in names]
             return shown, {"rotation": 0, "ha": "center", "va": "top"}
         is_slanted = pitch > 2 * size
-        limit = min(cell(self.axis.axes)[1] * (0.38 if is_slanted else 0.27), 13 * size)
+        limit = min(cell(self.axis.axes)[1] * (0.38 if is_slanted else 0.27), 17 * size)
         look = {"rotation": 40, "va": "top"} if is_slanted else {"rotation": 90, "va": "center"}
         shown = [wrapped(name, self.font, limit, 1) for name in names]
         return shown, look | {"rotation_mode": "anchor", "ha": "right"}
@@ -118,12 +123,19 @@ class Names:
             )
 
 
+def prepare_ticks(axis: Any, sample: str) -> None:
+    """Give the labels, and those still to be made, the fonts for text like this."""
+    for tick in axis.majorTicks:
+        tick.label1.set_text(sample)
+        literal(tick.label1)
+
+
 def set_ticks(axis: Any, positions: Any, names: Sequence[str], **look: Any) -> None:
     axis.set_ticks(positions, list(names), **look)
     ticks = axis.get_major_ticks()
     for tick, name in zip(ticks, names, strict=True):
         tick.label1.set_text(name)
-        literal(tick.label1)
+        literal(tick.label1, tick.label2)
     if any(text.MATH in name for name in names):
         axis.set_ticks(positions, [tick.label1.get_text() for tick in ticks])
 

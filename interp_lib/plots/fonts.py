@@ -2,17 +2,16 @@
 
 import re
 import warnings
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from matplotlib import font_manager, rcParams
 from matplotlib.textpath import text_to_path
 
-from interp_lib.messages.wording import wording
+from interp_lib.messages.current import wording
 from interp_lib.plots.text import MATH
 
 FONT_HINT = (
@@ -21,7 +20,8 @@ FONT_HINT = (
     'script, add a font that has it to matplotlib.rcParams["font.family"].'
 )
 _hinted: WeakSet[Any] = WeakSet()
-_added: set[str] = set()  # Fallbacks are chosen anew for each text, in its own language.
+_added: WeakKeyDictionary[Any, list[str]] = WeakKeyDictionary()
+_default_fallbacks: list[str] = []
 CHINESE = (
     "Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "PingFang SC", "Hiragino Sans GB",
     "Microsoft YaHei", "SimHei", "WenQuanYi Zen Hei", "WenQuanYi Micro Hei",
@@ -47,10 +47,11 @@ def literal(*texts: Any) -> None:
     for text in texts:
         words = text.get_text()
         text.set(parse_math=MATH in words, usetex=False, text=_with_dollars(words))
-        plain, families = words.replace(MATH, ""), _own(text.get_fontfamily())
+        plain, families = words.replace(MATH, ""), _own_families(text)
         added, is_enough = ([], True) if plain.isascii() else _fallback_fonts(plain, families)
         text.set_fontfamily(families)
         if added:
+            _added[text] = added
             # Mathematics is set in the first family alone, and a fallback often has one weight.
             families = added + families if MATH in words else families + added
             text.set(fontfamily=families, fontweight="normal")
@@ -59,19 +60,17 @@ def literal(*texts: Any) -> None:
             warnings.warn(FONT_HINT.format(plain), stacklevel=2)
 
 
-def add_default_font(sample: str) -> Callable[[], None]:
-    """Let matplotlib draw text like this anywhere. What is returned undoes that."""
-    before = list(rcParams["font.family"])
-    added = [name for name in _fallback_fonts(sample, _own(before))[0] if name != BOXES]
-    rcParams["font.family"] = _own(before) + added
-    return partial(rcParams.update, {"font.family": before})
+def set_default_fallback(sample: str) -> None:
+    """Let matplotlib draw text like this anywhere, in place of what was last added for that."""
+    own = [family for family in rcParams["font.family"] if family not in _default_fallbacks]
+    _default_fallbacks[:] = [name for name in _fallback_fonts(sample, own)[0] if name != BOXES]
+    rcParams["font.family"] = own + _default_fallbacks
 
 
-def _own(families: list[str]) -> list[str]:
-    """The user's families. The first counts as theirs, unless it was put first for mathematics."""
-    return [f for f in families if f not in _added or f == rcParams["font.family"][0]] or families[
-        :1
-    ]
+def _own_families(text: Any) -> list[str]:
+    """Those of the user. Fallbacks are chosen anew for each text, in its own language."""
+    ours = [*_default_fallbacks, *_added.get(text, ())]
+    return [family for family in text.get_fontfamily() if family not in ours] or ["sans-serif"]
 
 
 def length(words: str, like: Any) -> float:
@@ -108,7 +107,6 @@ def _fallback_fonts(text: str, families: list[str]) -> tuple[list[str], bool]:
             lacking -= _characters(_file_of(family))
     if lacking and BOXES in _installed():
         added.append(BOXES)
-    _added.update(added)
     return added, not lacking
 
 

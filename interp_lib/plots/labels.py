@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.text import Annotation
+from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Bbox
 
 from interp_lib.plots import style
 from interp_lib.plots.fitters import LINE, Names, Spaced, Wrapped
 from interp_lib.plots.fonts import length, literal
 from interp_lib.plots.layout import cell, plot_of, points, room
+from interp_lib.plots.text import tick_name
 
 
 def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = None) -> None:
@@ -20,7 +22,7 @@ def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = 
         if words is not None:
             artist = getattr(ax, f"set_{name}label")("", **style.house(color=style.INK))
             limit = partial(_along, ax, name)
-            Wrapped(ax, artist, str(words), limit, lines=2 if ax.name == "3d" else 4)
+            Wrapped(ax, artist, str(words), limit, lines=4)
     if title is not None:
         artist = ax.set_title("", **style.house(loc="left", color=style.INK, fontsize=11))
         Wrapped(ax, artist, str(title), partial(room, ax, "x"), lines=3)
@@ -28,8 +30,8 @@ def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = 
 
 def _along(ax: Any, side: str) -> float:
     if ax.name == "3d":
-        return room(ax, "x") * (0.62 if side == "z" else 0.48)
-    return room(ax, side) + (12 if side == "y" else 0)
+        return room(ax, "x") * (0.75 if side == "z" else 0.6)
+    return room(ax, side)
 
 
 def label_figure(panels: Any, words: str, *, is_title: bool) -> None:
@@ -47,7 +49,7 @@ def name_rows(ax: Any, names: Sequence[str]) -> None:
     ax.spines["left"].set(**style.house(visible=False))
     Names(ax.yaxis, np.arange(len(names)), names, are_rows=True)
     if any(names):
-        plot_of(ax).least = (20, 10)
+        plot_of(ax).need(20, 10)
 
 
 def space_numbers(axis: Any, pinned: Sequence[float] = ()) -> None:
@@ -58,10 +60,10 @@ def space_numbers(axis: Any, pinned: Sequence[float] = ()) -> None:
     plot.fitters[axis] = partial(plot.resize, axis)
 
 
-def write(ax: Any, words: Any, point: Any, shift: Any = (0, 0), **look: Any) -> Any:
+def write(ax: Any, words: Any, point: Any, shift: Any = None, **look: Any) -> Any:
     """Small, literal text, `shift` points away from a point of the data."""
     look = {"color": style.ink(), "fontsize": style.small(), "va": "center"} | look
-    text = ax.annotate(str(words), point, shift, textcoords="offset points", **look)
+    text = ax.annotate(str(words), point, shift, textcoords=shift and "offset points", **look)
     literal(text)
     return text
 
@@ -71,8 +73,7 @@ def legend(
 ) -> Any:
     """A legend that hides no data: "above" an Axes, "beside" it, or beside its whole "figure"."""
     columns = min(len(handles), 3) if place == "above" else 1
-    look: dict[str, Any]
-    owner, look, limit = {
+    places: dict[str, Any] = {
         "above": (
             ax,
             {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.2},
@@ -80,7 +81,8 @@ def legend(
         ),
         "beside": (ax, {"loc": "upper left", "bbox_to_anchor": (1, 1)}, partial(_beside, ax)),
         "figure": (ax.figure, {"loc": "outside right upper"}, partial(_share_of_figure, ax, 0.16)),
-    }[place]
+    }
+    owner, look, limit = places[place]
     look |= {"alignment": "left", "handlelength": 1.4, "columnspacing": 1.0, "ncols": columns}
     look |= style.house(fontsize=9, title_fontsize=9, labelcolor=style.INK, frameon=False)
     for earlier in getattr(owner, "legends", [])[:]:
@@ -123,14 +125,31 @@ def colorbar(mappable: Any, panels: Any, words: Any, **look: Any) -> Any:
     panels = list(np.ravel(panels))
     figure = panels[0].figure
     # Only the constrained layout can place a bar beside several Axes.
-    beside = panels if len(panels) > 1 and figure.get_constrained_layout() else panels[-1]
+    beside = (
+        panels
+        if len(panels) > 1 and figure.get_constrained_layout()
+        else panels[0 if "location" in look else -1]
+    )
     bar = figure.colorbar(mappable, ax=beside, **{"aspect": 28, "pad": 0.025} | look)
     bar.outline.set(**style.house(visible=False))
     bar.ax.tick_params(**style.house(color=style.RULE, labelcolor=style.MUTED, labelsize=9))
-    bar.ax._plot = plot_of(panels[0])
-    label(bar.ax, y=words)
+    plot = bar.ax._plot = plot_of(panels[0])
+    plot.beside = 4 * plot.em
+    plot.need(26 if len(panels) == 1 else 0, 0)
+    Wrapped(
+        bar.ax,
+        bar.ax.set_ylabel("", **style.house(color=style.INK)),
+        str(words),
+        partial(_height, panels),
+    )
+    if np.abs(mappable.get_clim()).max() >= 1e4:
+        bar.formatter = FuncFormatter(tick_name)
     space_numbers(bar.ax.yaxis)
     return bar
+
+
+def _height(panels: list[Any]) -> float:
+    return points(Bbox.union([panel.bbox for panel in panels]), panels[0])[1]
 
 
 class _Footnote(Annotation):
@@ -145,7 +164,9 @@ class _Footnote(Annotation):
         plot = plot_of(ax)
         right = max(panel.bbox.x1 for panel in plot.panels if panel.figure is ax.figure)
         span = (right - ax.bbox.x0) * 72 / ax.figure.dpi
-        indent = plot.indent * (ax is plot.panels[0] and length(words, self) > span)
+        has_label = ax.name != "3d" and ax.get_ylabel() and ax.yaxis.label.get_visible()
+        indent = plot.indent * (ax is plot.panels[0]) + 2 * plot.em * plot.scale * bool(has_label)
+        indent *= length(words, self) > span
         self.set_position((-indent, self.get_position()[1]))
         return span + indent
 
@@ -157,7 +178,7 @@ def footnote(panels: Any, lines: list[str], colour: Any = None) -> None:
         notes = [note for note in ax.texts if isinstance(note, _Footnote)]
         if line in [plot_of(ax).fitters[note].words for note in notes]:  # type: ignore[attr-defined]
             continue
-        above = notes[-1] if notes else "axes fraction" if ax.name == "3d" else ax.xaxis.label
+        above = [ax.xaxis.label, *(box for box in ax.artists if box.get_gid() == "box"), *notes][-1]
         place: Any = {"xycoords": ("axes fraction", above), "textcoords": "offset points"}
         look = {"va": "top", "color": colour or style.muted(), "fontsize": 0.9 * style.small()}
         note = _Footnote("", (0, 0), (0, -2 if notes else -4), annotation_clip=False, **place)

@@ -21,13 +21,13 @@ from matplotlib.layout_engine import (
     TightLayoutEngine,
 )
 
-from interp_lib.messages.wording import worded, wording
+from interp_lib.messages.current import worded, wording
 from interp_lib.plots.text import MATH
 
 MOST_ROUNDS = 8
 # Text shrinks by this step, and only where wrapping is not enough.
-SHRINK, LEAST_SCALE = 0.88, 0.4
-LEAST_SHARE = 0.25  # of its cell, for the data
+SHRINK, LEAST_SCALE = 0.9, 0.4
+LEAST_SHARE = 0.28  # of its cell, for the data
 MARGINS = ("left", "right", "bottom", "top", "wspace", "hspace")
 _COLLAPSED = "constrained_layout not applied|Tight layout not applied"
 _touched: ContextVar[list["Plot"] | None] = ContextVar("touched", default=None)
@@ -39,11 +39,12 @@ class Plot:
     def __init__(self, panels: list[Any]) -> None:
         self.panels, self.wording = panels, wording()
         self.fitters: dict[Any, Callable[[], Any]] = {}
-        self.em, self.least = rcParams["font.size"], (12.0, 10.0)  # the smallest cell, in ems
+        self.em, self.least = rcParams["font.size"], np.array([12.0, 10.0])
         self.owns_figure = False
+        self.beside = 0.0  # the width of a colour bar's numbers and label
         self.indent = 0.0  # the width of the row names
         self.scale, self.is_crowded = 1.0, False
-        self._cell: Any = None
+        self.started_in: Any = None
         self._sizes: dict[Any, tuple[float, float]] = {}
 
     def resize(self, item: Any, most: float = np.inf) -> float:
@@ -58,22 +59,29 @@ class Plot:
         text.set_fontsize(size)
         return size
 
+    def need(self, width: float, height: float) -> None:
+        """Text starts smaller in a cell of fewer ems than this."""
+        self.least = np.maximum(self.least, (width, height))
+
     def start(self) -> None:
         """In a cell of a new size, begin again from the largest text that could do."""
-        if (size := tuple(cell(self.panels[0]).round(1))) != self._cell:
+        if (size := tuple(cell(self.panels[0]).round(1))) != self.started_in:
             room = np.divide(size, self.least).min() / self.em
-            self._cell, self.scale = size, float(np.clip(room, LEAST_SCALE, 1))
+            self.started_in, self.scale = size, float(np.clip(room, LEAST_SCALE, 1))
 
     def fit(self) -> list[Any]:
         self.is_crowded = False
         with worded(self.wording):
             return [self.scale, *(fitter() for fitter in list(self.fitters.values()))]
 
-    def make_room(self, has_collapsed: bool) -> None:
-        ax = self.panels[0]
-        share = points(ax.get_position(original=True).transformed(ax.figure.transSubfigure), ax)
-        if has_collapsed or self.is_crowded or (share < LEAST_SHARE * cell(ax)).any():
+    def refit(self, has_collapsed: bool = False) -> list[Any]:
+        """After a layout: fit, and with smaller text if the words have crowded out the data."""
+        chosen, ax = self.fit(), self.panels[0]
+        left = points(ax.get_position(original=True).transformed(ax.figure.transSubfigure), ax)
+        if has_collapsed or self.is_crowded or (left < LEAST_SHARE * cell(ax)).any():
             self.scale = max(self.scale * SHRINK, LEAST_SCALE)
+            return self.fit()
+        return chosen
 
 
 def adopt(panels: list[Any]) -> None:
@@ -146,17 +154,10 @@ class _Fitting:
         chosen = [plot.fit() for plot in plots]
         for _ in range(MOST_ROUNDS):
             has_collapsed = not self._arranged(fig)
-            before, chosen = chosen, [plot.fit() for plot in plots]
-            if chosen == before:
-                for plot in plots:
-                    plot.make_room(has_collapsed)
-                if all(plot.scale == was[0] for plot, was in zip(plots, chosen, strict=True)):
-                    break
-                chosen = [plot.fit() for plot in plots]
-        else:
-            has_collapsed = True
-        if has_collapsed:
-            self._arrange(fig)
+            before, chosen = chosen, [plot.refit(has_collapsed) for plot in plots]
+            if chosen == before and not has_collapsed:
+                return
+        self._arrange(fig)
 
     def _arranged(self, fig: Any) -> bool:
         with warnings.catch_warnings():
@@ -217,18 +218,20 @@ def _fit_in_advance(plot: Plot) -> None:
     ax = plot.panels[0]
     if ax.get_subplotspec() is None or not ax.get_in_layout():
         return
-    places = [panel.get_position(original=True) for panel in plot.panels]
+    places, chosen = [panel.get_position(original=True) for panel in plot.panels], None
     for _ in range(MOST_ROUNDS):
         around = points(ax.get_tightbbox(for_layout_only=True), ax) - points(ax.bbox, ax)
-        left = np.maximum(cell(ax) - around - 2.2 * plot.em, 1)
+        left = np.maximum(
+            0.85 * (cell(ax) - around - 2.2 * plot.em) - (plot.beside * plot.scale, 0), 1
+        )
         for panel in plot.panels:
             _place(panel, [0, 0, *left / points(ax.figure.bbox, ax)])
-        before = plot.fit()
-        plot.make_room(False)
-        if plot.fit() == before:
+        before, chosen = chosen, plot.refit()
+        if chosen == before:
             break
     for panel, place in zip(plot.panels, places, strict=True):
         _place(panel, place)
+    plot.started_in = None
 
 
 def _place(ax: Any, box: Any) -> None:

@@ -53,7 +53,7 @@ def _draw(ax: Any, matrix: pd.DataFrame, colours: Any, lowest: float) -> Any:
         Names(axis, np.arange(len(names)), list(map(feature_name, names)))
     ax.spines[:].set(**style.house(visible=False))
     ax.tick_params(length=0, **style.house(labelcolor=style.INK))
-    plot_of(ax).least = (20, 16)
+    plot_of(ax).need(28, 22)
     if is_annotated:
         ax.hlines(
             np.arange(1, len(values)) - 0.5, *ax.get_xlim(), color=style.paper(), linewidth=1.5

@@ -1,5 +1,6 @@
 """An effect over two or three features: contours, heat maps, surfaces and cubes."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,14 @@ from interp_lib.plots import labels, style
 from interp_lib.plots.box import Box
 from interp_lib.plots.feature_axis import GAP, FeatureAxis, inside
 from interp_lib.plots.fitters import InCells
+from interp_lib.plots.layout import plot_of, room
 from interp_lib.plots.slices import Slice2D, laid_out, some_points
 
 VEIL = (1.0, 1.0, 1.0, 0.6)
 HATCH = "///"
 VEIL_LOOK: dict[str, Any] = {"edgecolor": "#7d8791", "linewidth": 0, "zorder": 3, "gid": "faded"}
 MOST_ALONG_CUBE = 16
-MOST_WRITTEN = 200
+MOST_WRITTEN = 16
 
 
 def banded(colours: ScalarMappable) -> ScalarMappable:
@@ -71,7 +73,7 @@ def _write_values(ax: Any, part: Slice2D, x: FeatureAxis, y: FeatureAxis, colour
     """Each cell's number, if there is room."""
     span = colours.norm.vmax - colours.norm.vmin
     decimals = int(np.clip(2 - np.floor(np.log10(span * 5)), 0, 6))
-    if part.values.size > MOST_WRITTEN:
+    if max(part.values.shape) > MOST_WRITTEN:
         return
     across, up, numbers = x.place(x.axis), y.place(y.axis), []
     for (column, row), value in np.ndenumerate(part.values):
@@ -124,10 +126,14 @@ def cube(
     solid = near[np.ix_(*kept)].ravel()
     faces = colours.to_rgba(values[np.ix_(*kept)].ravel())
     faces[~solid, 3] = 0.25
-    size = min(5200 / max(map(len, kept)) ** 2 * (ax.bbox.width / ax.figure.dpi / 3.2), 160)
-    sizes = np.where(solid, size, size / 6)
-    ax.scatter(*dots, c=faces, s=sizes, edgecolors="white", linewidths=0.3, depthshade=False)
+    drawn = ax.scatter(*dots, c=faces, edgecolors="white", linewidths=0.3, depthshade=False)
+    sizes = np.where(solid, 1, 1 / 6) / max(6, *map(len, kept)) ** 2
+    plot_of(ax).fitters[drawn] = partial(_size_dots, ax, drawn, sizes)
     Box(ax, sides, azimuth=-56, height=0.9)
+
+
+def _size_dots(ax: Any, dots: Any, sizes: np.ndarray) -> None:
+    dots.set_sizes(sizes * (room(ax, "x") / 3.6) ** 2)
 
 
 def facing(values: np.ndarray, x: FeatureAxis, y: FeatureAxis) -> float:

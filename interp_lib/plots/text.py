@@ -16,6 +16,8 @@ MATH = "\ue000"
 _WIDE, _OPENS, _CLOSES = "[\u3000-\u9fff\uff00-\uffef]", "（「“", "、。，：；）」”ー～〜"
 # A line may end after each of these. CJK breaks anywhere but next to the inside of punctuation.
 _BREAK = re.compile(rf"[ _/]|\w-(?=\w)|(?:{_WIDE}|.(?={_WIDE}))(?<![{_OPENS}])(?![{_CLOSES}])")
+# The best places for one break: before a product, a closing remark in brackets, or a comparison.
+_JOINTS = (r" (?=× )", r"(?: (?=\()|(?=（))(?=[^=×]*[)）]$)", r" (?=[=<>≤≥!∈∉]=? )")
 
 
 def width(words: str) -> int:
@@ -23,7 +25,7 @@ def width(words: str) -> int:
     return len(words) + sum(east_asian_width(character) in "WF" for character in words)
 
 
-def shorten(name: Any, most: int = 30) -> str:
+def shorten(name: Any, most: int = 40) -> str:
     """One line of at most this width. The middle goes, since names often differ at the end."""
     words = str(name).replace("\n", " ")
     if width(words) <= most or MATH in words:
@@ -46,6 +48,24 @@ def wrap(name: Any, most: int = 30, lines: int = 3) -> str:
     if words[:end].count(MATH) % 2:
         end = words.rindex(MATH, 0, end) or words.index(MATH, end) + 1
     return f"{words[:end].rstrip()}\n{wrap(words[end:].lstrip(), most, lines - 1)}".rstrip()
+
+
+def balanced(words: str, most: int, lines: int) -> str:
+    """Wrapped into as few lines, but at a joint or else to similar lengths."""
+    plain = wrap(words, most, lines)
+    if plain == words or lines == 1:
+        return plain
+    for joint in _JOINTS:
+        halves = re.split(joint, words, maxsplit=1)
+        if all(0 < width(half) <= most for half in halves):
+            return "\n".join(halves)
+    count, gaps = plain.count("\n") + 1, {gap.end() for gap in _BREAK.finditer(words)}
+    for narrower in range(width(words) // count, most if count > 1 and "…" not in plain else 0):
+        *firsts, _ = tried = wrap(words, narrower, count + 1).split("\n")
+        ends = (words.find(line) + len(line) for line in firsts)
+        if len(tried) == count and all(end in gaps or end + 1 in gaps for end in ends):
+            return "\n".join(tried)
+    return plain
 
 
 def for_plotly(name: Any) -> str:

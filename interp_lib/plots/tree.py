@@ -100,8 +100,8 @@ def _branch(ax: Any, node: Node, columns: list[float], ys: list[float], is_lit: 
 def _test(ax: Any, words: str, is_lit: bool, has_path: bool, is_narrow: bool) -> Any:
     colour = style.muted() if has_path and not is_lit else style.ink()
     look = {"fontweight": "bold" if is_lit else "normal", "linespacing": 1.0, "va": "bottom"}
-    most = int(np.clip(0.7 * text.width(words), 14, 40)) if is_narrow else 40
-    return _write(ax, text.wrap(words, most, lines=2), color=colour, **look)
+    most = int(np.clip(0.75 * text.width(words), 14, 48)) if is_narrow else 48
+    return _write(ax, text.balanced(words, most, lines=2), color=colour, **look)
 
 
 def _chips(

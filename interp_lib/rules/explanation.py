@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from interp_lib.messages import class_name, said, say
+from interp_lib.messages import label_name, said, say
 from interp_lib.result import Attribution, Names
 from interp_lib.rules.conditions import Condition, true_for
 from interp_lib.rules.tree import Tree
@@ -50,7 +50,7 @@ class PathExplanation(Attribution):
 
     def _heading(self) -> str:
         is_label = self.verdict == level_of(self.prediction)
-        verdict = level_of(class_name(self.prediction)) if is_label else self.verdict
+        verdict = level_of(label_name(self.prediction)) if is_label else self.verdict
         return say("waterfall.path", outcome=verdict, quantity=self.quantity)
 
     def _tests(self) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from interp_lib.inputs.checks import check_choice, check_count
 from interp_lib.messages import message, say, with_facts
-from interp_lib.messages.wording import ENGLISH, worded, wording
+from interp_lib.messages.current import ENGLISH, worded, wording
 from interp_lib.models.adapters import as_model
 from interp_lib.models.model import ALL_CLASSES, Predictor
 from interp_lib.models.tables import table_for
@@ -271,7 +271,7 @@ def _drawn(tree: Tree, node: int, depth: int, is_end: bool) -> Any:
     condition = words.without_missing(branch.condition)
     test, is_number = words.phrase(condition, "@"), isinstance(condition, Numbers)
     test = test.replace("<=", "≤").replace(">=", "≥") if is_number else test
-    test = test.replace("@", shorten(words.name_of(condition.feature), 24), -1 if is_number else 1)
+    test = test.replace("@", shorten(words.name_of(condition.feature), 32), -1 if is_number else 1)
     return drawn._replace(parent=branch.parent, test=test, takes_missing=branch.condition.missing)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from interp_lib.messages import class_name, feature_name, joined, level_name, say
+from interp_lib.messages import feature_name, joined, label_name, level_name, say
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
 from interp_lib.rules.tree import Tree
 
@@ -71,7 +71,7 @@ def name_of(feature: Hashable) -> str:
 
 def outcome(tree: Tree, node: int) -> str:
     if tree.classes is not None:
-        return level_of(class_name(tree.prediction(node)))
+        return level_of(label_name(tree.prediction(node)))
     return ", ".join(_amount(value) for value in tree.values[node])
 
 
@@ -82,7 +82,7 @@ def support(tree: Tree, node: int) -> str:
     rows = say("fact.rows", count=tree.rows[node])
     if tree.classes is None:
         return rows
-    names = [class_name(label) for label in tree.classes]
+    names = [label_name(label) for label in tree.classes]
     each = "rules.count" if str(names[0])[:1].isalpha() else "rules.count_of_number"
     counts = joined(
         say(each, name=level_of(name), amount=_amount(count))

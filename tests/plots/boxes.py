@@ -39,5 +39,7 @@ def faults(figure):
     return cut + [
         f"overlap: {a!r} and {b!r}"
         for (a, first), (b, second) in combinations(words, 2)
-        if Path(first).intersects_path(Path(second))
+        # The test of paths alone takes edges on one line for a crossing.
+        if Path(first).get_extents().overlaps(Path(second).get_extents())
+        and Path(first).intersects_path(Path(second))
     ]

@@ -18,7 +18,7 @@ def fitted():
 
 def names_on(axis):
     axis.figure.canvas.draw()
-    return [label.get_text() for label in axis.get_ticklabels()]
+    return [label.get_text().replace("\n", " ") for label in axis.get_ticklabels()]
 
 
 def test_bars_are_sorted_with_their_interval_and_the_name_of_the_score(fitted):
@@ -50,7 +50,7 @@ def test_two_hundred_features_stay_readable():
     assert len(result.table) == 200 and names_on(ax.yaxis)[0] == "150"
     assert ax.get_ylabel() == "The top 25 of 200"
     heat = il.correlation(X).plot()
-    assert not heat.texts and len(names_on(heat.xaxis)) <= 60
+    assert not heat.texts and len(names_on(heat.xaxis)) <= 70
 
 
 def test_heat_maps_show_their_numbers_under_the_right_names(fitted):

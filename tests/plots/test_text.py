@@ -6,7 +6,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from interp_lib.plots import style, text
+from interp_lib.plots import fonts, labels, style, text
+from interp_lib.plots.fitters import set_ticks
 
 
 @pytest.fixture
@@ -17,19 +18,19 @@ def ax():
 
 def test_dollars_cjk_and_underscores_are_drawn_as_typed_without_a_warning(ax):
     names = ["a$_$b", "_年龄", "価格です"]
-    text.label(ax, x=names[0], y=names[1], title=names[2])
-    text.ticks(ax.xaxis, [0, 1, 2], names)
-    legend = text.legend(ax, ax.plot(np.eye(3)), names, title=names[0])
+    labels.label(ax, x=names[0], y=names[1], title=names[2])
+    set_ticks(ax.xaxis, [0, 1, 2], names)
+    legend = labels.legend(ax, ax.plot(np.eye(3)), names, "beside", title=names[0])
     ax.figure.savefig(io.BytesIO())
     assert [label.get_text() for label in legend.get_texts()] == names
     assert [label.get_text() for label in ax.get_xticklabels()] == names
-    assert text.BOXES not in ax.yaxis.label.get_fontfamily()
+    assert fonts.BOXES not in ax.yaxis.label.get_fontfamily()
 
 
 def test_without_a_font_a_figure_gives_one_hint(ax, monkeypatch):
-    monkeypatch.setattr(text, "_installed", frozenset)
+    monkeypatch.setattr(fonts, "_installed", frozenset)
     with pytest.warns(UserWarning, match="pip install noto-cjk-sans-otc") as caught:
-        text.label(ax, x="年龄", y="価格", title="年龄")
+        labels.label(ax, x="年龄", y="価格", title="年龄")
     assert len(caught) == 1
 
 
@@ -39,9 +40,9 @@ def test_the_wheels_font_is_used_when_the_system_has_none():
 import io
 from matplotlib.font_manager import fontManager
 fontManager.ttflist = [font for font in fontManager.ttflist if "DejaVu" in font.name]
-from interp_lib.plots import style, text
+from interp_lib.plots import labels, style
 ax = style.axes()
-text.label(ax, x="年龄 価格です")
+labels.label(ax, x="年龄 価格です")
 for form in ["png", "svg", "pdf"]:
     ax.figure.savefig(io.BytesIO(), format=form)
 print(ax.xaxis.label.get_fontfamily()[-1])

@@ -77,7 +77,7 @@ def test_dates_lie_where_matplotlib_puts_them(zone):
     ax = result.plot()
     expected = [dates.date2num(day) for day in pd.Series(result.grid["day"])]
     np.testing.assert_allclose(ax.lines[0].get_xdata(), expected)
-    assert "2021" in x_names(ax).values()
+    assert "Jan\n2021" in x_names(ax).values()
 
 
 @pytest.mark.parametrize("start", [0.0, 0.5])

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from scipy import ndimage
 
 import interp_lib as il
-from interp_lib.plots import slices, style, surfaces
+from interp_lib.plots import slices, surfaces
 
 NAMES = ["cost $ per $unit", "a$_$b <b>x</b>", '_it\'s "年龄" 価格']
 
@@ -140,7 +140,7 @@ def test_a_cube_has_a_dot_of_the_right_colour_for_each_cell(model, X):
     dots = result.plot(kind="cube").collections[0]
     table, values = result.table, result.values.ravel()
     np.testing.assert_array_equal(np.transpose(dots._offsets3d), table[["a", "twin", "b"]])
-    expected = style.SEQUENTIAL((values - values.min()) / np.ptp(values))
+    expected = plt.get_cmap("viridis")((values - values.min()) / np.ptp(values))
     np.testing.assert_allclose(dots._facecolors[:, :3], expected[:, :3])
     np.testing.assert_array_equal(dots._facecolors[:, 3] == 1, near_rows(result).ravel())
 
@@ -193,7 +193,7 @@ def test_without_plotly_the_error_says_what_to_install():
         ("a", lambda result: result.plot_interactive(), "two or three features"),
         ("a", lambda result: result.plot(kind="cube"), "Leave it out"),
         (["a", "b"], lambda result: result.plot(kind="cube"), "'contour', 'heatmap'"),
-        (["a", "b"], lambda result: result.plot(label="x"), "one feature only"),
+        (["a", "b"], lambda result: result.plot(label="x"), "label would do nothing"),
         (["a", "b"], lambda result: result.plot(plt.gca(), kind="surface"), 'projection="3d"'),
         (["a", "b", "twin"], lambda result: result.plot(plt.gca()), "has 3 panels"),
     ],
