@@ -83,6 +83,7 @@ class Names:
         self._show(stride, *choose(names, stride * pitch, size))
         if self.titles and (title := plot.fitters.get(axis.label)):
             title.words = self.titles[stride > 1]  # type: ignore[attr-defined]
+            title()
         if self.are_rows:
             plot.is_crowded |= size < 0.85 * full
             for note in ax.texts:

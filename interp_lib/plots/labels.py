@@ -24,7 +24,8 @@ def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = 
             limit = partial(_along, ax, name)
             Wrapped(ax, artist, str(words), limit, lines=4)
     if title is not None:
-        artist = ax.set_title("", **style.house(loc="left", color=style.INK, fontsize=11))
+        side = None if style.is_set("axes.titlelocation") else "left"
+        artist = ax.set_title("", loc=side, **style.house(color=style.INK, fontsize=11))
         Wrapped(ax, artist, str(title), partial(room, ax, "x"), lines=3)
 
 
