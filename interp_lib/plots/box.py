@@ -13,7 +13,7 @@ from interp_lib.plots import labels, text
 from interp_lib.plots.feature_axis import FeatureAxis
 from interp_lib.plots.fitters import LINE, set_ticks
 from interp_lib.plots.fonts import length
-from interp_lib.plots.layout import plot_of, room
+from interp_lib.plots.layout import fitters_of, plot_of, room
 
 MOST_NAMED = 8
 MOST_TRIES = 6
@@ -42,7 +42,7 @@ class Box(Artist):
         ax.set_box_aspect((1, 1, height))
         self.set(clip_on=False, gid="box")
         ax.add_artist(self)
-        plot_of(ax).fitters[self] = self.fit
+        fitters_of(ax)[self] = self.fit
         plot_of(ax).need(*((26, 21) if len(sides) == 2 else (31, 21)))
 
     def get_window_extent(self, renderer: Any = None) -> Any:

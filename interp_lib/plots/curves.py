@@ -15,7 +15,7 @@ from interp_lib.inputs.grid import Axis
 from interp_lib.messages import say
 from interp_lib.plots import labels, style
 from interp_lib.plots.feature_axis import FeatureAxis, inside, on_line, rising, spread
-from interp_lib.plots.layout import plot_of, room
+from interp_lib.plots.layout import fitters_of, plot_of, room
 from interp_lib.plots.text import tick_name
 
 MOST_STEPS = 15
@@ -304,7 +304,7 @@ def _fine_print(ax: Any, words: str, point: Any, shift: Any, **look: Any) -> Non
     """No larger than the strip can hold."""
     note = labels.write(ax, words, point, shift, fontsize=0.9 * style.small(), **look)
     most = 6.5 if note.get_rotation() else 10
-    plot_of(ax).fitters[ax, words] = partial(plot_of(ax).resize, note, most)
+    fitters_of(ax)[ax, words] = partial(plot_of(ax).resize, note, most)
 
 
 def _bars(

@@ -10,7 +10,7 @@ from matplotlib.ticker import Locator
 
 from interp_lib.plots import text
 from interp_lib.plots.fonts import length, literal
-from interp_lib.plots.layout import cell, plot_of, room
+from interp_lib.plots.layout import cell, fitters_of, plot_of, room
 
 LINE = 1.25  # in ems
 LEAST_SIZE = 6.0  # Below this, some names or numbers are left out instead.
@@ -36,10 +36,10 @@ class Wrapped:
 
     def __post_init__(self) -> None:
         self._show(self.words)
-        plot_of(self.ax).fitters[self.artist] = self
+        fitters_of(self.ax)[self.artist] = self
 
     def __call__(self) -> Any:
-        if self.artist.get_text() == self.shown:
+        if self.artist.figure is not None and self.artist.get_text() == self.shown:
             plot_of(self.ax).resize(self.artist)
             self._show(self.words)  # for its fonts
             self._show(wrapped(self.words, self.artist, self.limit(), self.lines))
@@ -65,7 +65,7 @@ class Names:
     def __post_init__(self) -> None:
         self._show(1, list(self.names), {}, len(self.names) if self.are_rows else 8)
         self.font = self.axis.majorTicks[0].label1
-        plot_of(self.axis.axes).fitters[self.axis] = self
+        fitters_of(self.axis.axes)[self.axis] = self
 
     def __call__(self) -> Any:
         axis, ax, plot = self.axis, self.axis.axes, plot_of(self.axis.axes)
@@ -81,7 +81,7 @@ class Names:
         literal(self.font)
         choose = self._across if axis.axis_name == "x" else self._down
         self._show(stride, *choose(names, stride * pitch, size))
-        if self.titles and (title := plot.fitters.get(axis.label)):
+        if self.titles and (title := fitters_of(ax).get(axis.label)):
             title.words = self.titles[stride > 1]  # type: ignore[attr-defined]
             title()
         if self.are_rows:
@@ -193,7 +193,7 @@ class Inside:
     last: Any = None
 
     def __post_init__(self) -> None:
-        plot_of(self.ax).fitters[self] = self
+        fitters_of(self.ax)[self] = self
 
     def __call__(self) -> Any:
         ax, warp = self.ax, self.ax.xaxis.get_transform()
@@ -225,7 +225,7 @@ class InCells:
     rows: int
 
     def __post_init__(self) -> None:
-        plot_of(self.ax).fitters[self] = self
+        fitters_of(self.ax)[self] = self
 
     def __call__(self) -> None:
         letters = max((len(number.get_text()) for number in self.numbers), default=1)

@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from interp_lib.plots import style
 from interp_lib.plots.fitters import LINE, Names, Spaced, Wrapped
 from interp_lib.plots.fonts import length, literal
-from interp_lib.plots.layout import cell, plot_of, points, room
+from interp_lib.plots.layout import cell, fitters_of, plot_of, points, room
 from interp_lib.plots.text import tick_name
 
 
@@ -57,8 +57,7 @@ def space_numbers(axis: Any, pinned: Sequence[float] = ()) -> None:
     """Keep the numbers along an Axis apart."""
     if not isinstance(axis.get_major_locator(), Spaced):
         axis.set_major_locator(Spaced(axis.get_major_locator(), pinned))
-    plot = plot_of(axis.axes)
-    plot.fitters[axis] = partial(plot.resize, axis)
+    fitters_of(axis.axes)[axis] = partial(plot_of(axis.axes).resize, axis)
 
 
 def write(ax: Any, words: Any, point: Any, shift: Any = None, **look: Any) -> Any:
@@ -96,7 +95,7 @@ def legend(
     ):
         Wrapped(ax, artist, str(name), limit, lines=3)
     if place != "above":
-        plot_of(ax).fitters[ax, "legend"] = partial(_check_height, ax, box, place)
+        fitters_of(ax)[ax, "legend"] = partial(_check_height, ax, box, place)
     return box
 
 
@@ -134,14 +133,15 @@ def colorbar(mappable: Any, panels: Any, words: Any, **look: Any) -> Any:
     bar = figure.colorbar(mappable, ax=beside, **{"aspect": 28, "pad": 0.025} | look)
     bar.outline.set(**style.house(visible=False))
     bar.ax.tick_params(**style.house(color=style.RULE, labelcolor=style.MUTED, labelsize=9))
-    plot = bar.ax._plot = plot_of(panels[0])
+    plot = plot_of(panels[0])
+    plot.include(bar.ax)
     plot.beside = 4 * plot.em
     plot.need(26 if len(panels) == 1 else 0, 0)
     Wrapped(
         bar.ax,
         bar.ax.set_ylabel("", **style.house(color=style.INK)),
         str(words),
-        partial(_height, panels),
+        partial(_height, bar.ax, panels),
     )
     if np.abs(mappable.get_clim()).max() >= 1e4:
         bar.formatter = FuncFormatter(tick_name)
@@ -149,8 +149,8 @@ def colorbar(mappable: Any, panels: Any, words: Any, **look: Any) -> Any:
     return bar
 
 
-def _height(panels: list[Any]) -> float:
-    return points(Bbox.union([panel.bbox for panel in panels]), panels[0])[1]
+def _height(ax: Any, panels: list[Any]) -> float:
+    return points(Bbox.union([panel.bbox for panel in panels]), ax)[1]
 
 
 class _Footnote(Annotation):
@@ -158,6 +158,13 @@ class _Footnote(Annotation):
         """It wraps to the width that there is, so it asks a layout only for its height."""
         box = self.get_window_extent(renderer)
         return Bbox([[self.axes.bbox.x0, box.y0], [self.axes.bbox.x0 + 1, box.y1]])  # type: ignore[union-attr]
+
+    def above(self, renderer: Any) -> Any:
+        """The box of what it stands under: an earlier note, the box of a 3D plot, or the label."""
+        ax: Any = self.axes
+        kinds = [item for item in [*ax.artists, *ax.texts] if item.get_gid() in ("box", "footnote")]
+        earlier = [item for item in kinds[: kinds.index(self)] if item.get_visible()]
+        return [ax.xaxis.label, *earlier][-1].get_window_extent(renderer)
 
     def limit(self, words: str) -> float:
         """Up to the right edge of the plot, starting under the row names if it needs their room."""
@@ -177,12 +184,11 @@ def footnote(panels: Any, lines: list[str], colour: Any = None) -> None:
     ax = min(np.ravel(panels), key=lambda panel: (round(panel.get_position().y0, 2), panel.bbox.x0))
     for line in lines:
         notes = [note for note in ax.texts if isinstance(note, _Footnote)]
-        if line in [plot_of(ax).fitters[note].words for note in notes]:  # type: ignore[attr-defined]
+        if line in [fitters_of(ax)[note].words for note in notes]:  # type: ignore[attr-defined]
             continue
-        above = [ax.xaxis.label, *(box for box in ax.artists if box.get_gid() == "box"), *notes][-1]
-        place: Any = {"xycoords": ("axes fraction", above), "textcoords": "offset points"}
         look = {"va": "top", "color": colour or style.muted(), "fontsize": 0.9 * style.small()}
-        note = _Footnote("", (0, 0), (0, -2 if notes else -4), annotation_clip=False, **place)
+        note = _Footnote("", (0, 0), (0, -3), textcoords="offset points", annotation_clip=False)
+        note.xycoords = "axes fraction", note.above
         note.set(gid="footnote", clip_on=False, **look)
         ax.add_artist(note)
         Wrapped(ax, note, line, partial(note.limit, line), lines=12)

@@ -16,10 +16,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axis import Axis
 from matplotlib.gridspec import SubplotParams
-from matplotlib.layout_engine import (
-    ConstrainedLayoutEngine,
-    TightLayoutEngine,
-)
+from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 
 from interp_lib.messages.current import worded, wording
 from interp_lib.plots.text import MATH
@@ -38,7 +35,7 @@ class Plot:
 
     def __init__(self, panels: list[Any]) -> None:
         self.panels, self.wording = panels, wording()
-        self.fitters: dict[Any, Callable[[], Any]] = {}
+        self.fitters: dict[Any, dict[Any, Callable[[], Any]]] = {}  # for each Axes
         self.em, self.least = rcParams["font.size"], np.array([12.0, 10.0])
         self.owns_figure = False
         self.beside = 0.0  # the width of a colour bar's numbers and label
@@ -59,6 +56,16 @@ class Plot:
         text.set_fontsize(size)
         return size
 
+    def include(self, ax: Any) -> None:
+        if (earlier := getattr(ax, "_plot", self)) is not self:
+            earlier.fitters.pop(ax, None)
+        ax._plot = self
+        self.fitters.setdefault(ax, {})
+
+    def forget_removed(self) -> None:
+        self.panels = [ax for ax in self.panels if ax.figure is not None]
+        self.fitters = {ax: each for ax, each in self.fitters.items() if ax.figure is not None}
+
     def need(self, width: float, height: float) -> None:
         """Text starts smaller in a cell of fewer ems than this."""
         self.least = np.maximum(self.least, (width, height))
@@ -72,7 +79,8 @@ class Plot:
     def fit(self) -> list[Any]:
         self.is_crowded = False
         with worded(self.wording):
-            return [self.scale, *(fitter() for fitter in list(self.fitters.values()))]
+            found = [fitter() for each in self.fitters.values() for fitter in each.values()]
+        return [self.scale, *found]
 
     def refit(self, has_collapsed: bool = False) -> list[Any]:
         """After a layout: fit, and with smaller text if the words have crowded out the data."""
@@ -91,13 +99,17 @@ def adopt(panels: list[Any]) -> None:
         plot = Plot(panels)
     plot.wording = wording()
     for ax in panels:
-        ax._plot = plot
+        plot.include(ax)
     if (touched := _touched.get()) is not None:
         touched.append(plot)
 
 
 def plot_of(ax: Any) -> Plot:
     return ax._plot
+
+
+def fitters_of(ax: Any) -> dict[Any, Callable[[], Any]]:
+    return plot_of(ax).fitters[ax]
 
 
 @contextmanager
@@ -149,6 +161,9 @@ def cell(ax: Any) -> np.ndarray:
 class _Fitting:
     def execute(self, fig: Any) -> None:
         plots = list(dict.fromkeys(ax._plot for ax in fig.axes if hasattr(ax, "_plot")))
+        for plot in plots:
+            plot.forget_removed()
+        plots = [plot for plot in plots if plot.panels]
         for plot in plots:
             plot.start()
         chosen = [plot.fit() for plot in plots]

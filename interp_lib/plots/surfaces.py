@@ -15,7 +15,7 @@ from interp_lib.plots import labels, style
 from interp_lib.plots.box import Box
 from interp_lib.plots.feature_axis import GAP, FeatureAxis, inside
 from interp_lib.plots.fitters import InCells
-from interp_lib.plots.layout import plot_of, room
+from interp_lib.plots.layout import fitters_of, room
 from interp_lib.plots.slices import Slice2D, laid_out, some_points
 
 VEIL = (1.0, 1.0, 1.0, 0.6)
@@ -128,7 +128,7 @@ def cube(
     faces[~solid, 3] = 0.25
     drawn = ax.scatter(*dots, c=faces, edgecolors="white", linewidths=0.3, depthshade=False)
     sizes = np.where(solid, 1, 1 / 6) / max(6, *map(len, kept)) ** 2
-    plot_of(ax).fitters[drawn] = partial(_size_dots, ax, drawn, sizes)
+    fitters_of(ax)[drawn] = partial(_size_dots, ax, drawn, sizes)
     Box(ax, sides, azimuth=-56, height=0.9)
 
 

@@ -11,8 +11,8 @@ from matplotlib import dates, ticker
 
 from interp_lib.messages import level_name, say
 
-# It stands for a dollar sign that the user meant as mathematics.
-MATH = "\ue000"
+# It stands for a dollar sign that the user meant as mathematics. Unicode keeps it out of text.
+MATH = "\ufdd0"
 _WIDE, _OPENS, _CLOSES = "[\u3000-\u9fff\uff00-\uffef]", "（「“", "、。，：；）」”ー～〜"
 # A line may end after each of these. CJK breaks anywhere but next to the inside of punctuation.
 _BREAK = re.compile(rf"[ _/]|\w-(?=\w)|(?:{_WIDE}|.(?={_WIDE}))(?<![{_OPENS}])(?![{_CLOSES}])")

@@ -10,7 +10,7 @@ from matplotlib.pyplot import get_cmap
 from interp_lib.messages import say
 from interp_lib.plots import style, text
 from interp_lib.plots.fonts import literal
-from interp_lib.plots.layout import cell, plot_of, room
+from interp_lib.plots.layout import cell, fitters_of, room
 
 # In points, at full size.
 FONT, LINE, GAP, ROOT, DOT_SIZE = 9.0, 27.0, 13.0, 10.0, 7.0
@@ -145,7 +145,7 @@ def _fit(ax: Any, width: float, top: float, bottom: float, is_ours: bool) -> Non
             inches[1] = min(inches[1], size[1] * largest / 72 + 0.1)
         ax.figure.set_size_inches(inches)
     lines = {line: line.get_linewidth() for line in ax.lines}
-    plot_of(ax).fitters[ax] = partial(_scale, ax, list(ax.texts), lines, size, largest)
+    fitters_of(ax)[ax] = partial(_scale, ax, list(ax.texts), lines, size, largest)
 
 
 def _scale(ax: Any, texts: list[Any], lines: dict[Any, float], size: Any, largest: float) -> None:

@@ -101,3 +101,32 @@ def test_a_figure_survives_pickling_and_every_format(name):
     for form in ("pdf", "svg", "png"):
         figure.savefig(io.BytesIO(), format=form, bbox_inches="tight")
     assert faults(figure) == []
+
+
+@pytest.mark.parametrize("name", ["ale", "overview", "panels", "surface", "poor importance", "tree"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda axes: [note.remove() for note in axes[0].texts[:1]],
+        lambda axes: axes[0].clear(),
+        lambda axes: axes[0].remove(),
+        lambda axes: axes[-1].remove(),
+    ],
+    ids=["a note", "cleared", "first", "last"],
+)
+def test_a_figure_still_draws_after_the_user_takes_part_of_it_away(name, change):
+    figure = alone(kinds()[name])
+    figure.suptitle("Mine")
+    figure.canvas.draw()
+    change(figure.axes)
+    assert "Mine" in [words for words, _ in drawn_words(figure)]
+
+
+@pytest.mark.parametrize("name", ["curve", "contour", "importance"])
+def test_a_plot_goes_into_a_subfigure_an_inset_or_axes_placed_by_hand(name):
+    left, right = plt.figure(figsize=(9, 3), layout="constrained").subfigures(1, 2)
+    kinds()[name].draw(left.add_subplot())
+    kinds()[name].draw(right.add_subplot(xticks=[], yticks=[]).inset_axes((0.4, 0.4, 0.5, 0.5)))
+    assert faults(left.figure) == []
+    ax = plt.figure().add_axes((0.4, 0.3, 0.45, 0.6))
+    assert faults(kinds()[name].draw(ax).figure) == [] and ax.get_position().x0 == 0.4
