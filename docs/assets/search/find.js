@@ -1,8 +1,8 @@
 // Answers a query from the index that `sitegen/search.py` writes. It does not touch the page.
 import { messagesOf, quotedMessage, withoutNames } from "./messages.js";
 import { fieldsOf, has, rank } from "./rank.js";
-import { dictionaryOf, termsOf } from "./terms.js";
-import { fold, keyOf } from "./words.js";
+import { dictionaryOf, highlightOf, termsOf } from "./terms.js";
+import { fold, isInsideWord, keyOf } from "./words.js";
 
 const MAX_RESULTS = 8;
 // Of a long paste only the end is read, which is where a traceback has its message.
@@ -53,8 +53,17 @@ function messageHit({ pages, messages }, query) {
 }
 
 function excerpt(text, from) {
-  const start = Math.max(0, from - EXCERPT.before);
-  return `${start ? "…" : ""}${text.slice(start, start + EXCERPT.length)}…`;
+  let start = Math.max(0, from - EXCERPT.before);
+  let end = start + EXCERPT.length;
+  while (isInsideWord(text, start)) start--;
+  while (isInsideWord(text, end)) end++;
+  return `${start ? "…" : ""}${text.slice(start, end).trim()}${text.slice(end).trim() ? "…" : ""}`;
+}
+
+// A whole name in code, such as `X_test`, says more than an earlier `test`.
+function firstMark(text, highlight) {
+  const marks = [...text.matchAll(new RegExp(highlight, "gi"))];
+  return (marks.find(([mark]) => mark.includes("_")) ?? marks[0])?.index ?? 0;
 }
 
 function resultFor({ page, section, text, from }, highlight) {
@@ -62,7 +71,7 @@ function resultFor({ page, section, text, from }, highlight) {
     url: page.url + (section?.id ? `#${section.id}` : ""),
     label: page.label,
     title: section?.title ? `${page.title} › ${section.title}` : page.title,
-    text: text ?? (section?.text ? excerpt(section.text, from ?? section.text.search(highlight)) : page.description),
+    text: text ?? (section?.text ? excerpt(section.text, from ?? firstMark(section.text, highlight)) : page.description),
     highlight,
   };
 }
@@ -78,6 +87,6 @@ export function find(index, pasted) {
     .slice(0, MAX_RESULTS)
     .map((page) => exact.find((hit) => hit.page === page) ?? { page, section: sectionFor(page, terms) });
   const hits = [...exact.filter((hit) => hit.isSure), ...ranked.slice(0, 1), ...exact, ...ranked];
-  const highlight = new RegExp(`(${terms.map((term) => term.pattern.source).join("|")})`, "i");
+  const highlight = highlightOf(terms);
   return [...new Set(hits)].slice(0, MAX_RESULTS).map((hit) => resultFor(hit, highlight));
 }

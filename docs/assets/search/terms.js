@@ -6,6 +6,8 @@ const MAX_TERMS = 12;
 const COMMON = 5;
 const HAN = /^\p{sc=Han}/u;
 const HIRAGANA = /^\p{sc=Hiragana}/u;
+// These help to rank pages, but say nothing when they are marked in a result.
+const TRIVIAL = /^(?:[a-z\d]|no|not|cannot|without|why|when|one|all|each|every|only|more|same|other)$/;
 const segmenter = Intl.Segmenter && new Intl.Segmenter("zh", { granularity: "word" });
 
 // `meanings` has, for each listed phrase, the phrases to look for. An ignored one has none.
@@ -62,7 +64,7 @@ export function termsOf(query, dictionary) {
   const terms = new Map();
   const add = (phrases, weight) => {
     const source = [...new Set(phrases)].sort((a, b) => b.length - a.length).map(patternOf).join("|");
-    if (source) terms.set(source, { pattern: new RegExp(source, "g"), weight });
+    if (source) terms.set(source, { pattern: new RegExp(source, "g"), weight, phrases });
   };
   for (const phrase of phrasesOf(spelt, dictionary)) {
     const meanings = dictionary.meanings.get(keyOf(phrase));
@@ -70,7 +72,18 @@ export function termsOf(query, dictionary) {
     add(meanings ?? [phrase], meanings || phrase.length > 1 ? 1 : 0.4);
   }
   // `feature_importances_` says more than its two words do.
-  for (const code of fold(query).match(/\w+_\w+/g) ?? []) terms.set(code, { pattern: new RegExp(code, "g"), weight: 1 });
+  for (const code of fold(query).match(/\w+_\w+/g) ?? []) {
+    terms.set(code, { pattern: new RegExp(code, "g"), weight: 1, phrases: [code] });
+  }
   if (!terms.size) add([spelt], 1);
   return [...terms.values()].slice(0, MAX_TERMS);
+}
+
+// What to mark in a result: the telling words, if the query has any. The longest come first, so
+// that `X_test` is marked whole.
+export function highlightOf(terms) {
+  const all = terms.flatMap((term) => term.phrases);
+  const telling = terms.flatMap((term) => (term.weight < 1 ? [] : term.phrases)).filter((phrase) => !TRIVIAL.test(phrase));
+  const phrases = (telling.length ? telling : all).sort((a, b) => b.length - a.length);
+  return new RegExp(`(${phrases.map(patternOf).filter(Boolean).join("|") || "(?!)"})`, "i");
 }
