@@ -1,4 +1,6 @@
 // Conveniences only: every page can be read without this script.
+import { READING_LINE } from "./place.js";
+
 const labels = JSON.parse(document.getElementById("labels").textContent);
 
 document.querySelector(".theme").addEventListener("click", () => {
@@ -7,11 +9,6 @@ document.querySelector(".theme").addEventListener("click", () => {
   style.colorScheme = (style.colorScheme || system) === "dark" ? "light" : "dark";
   localStorage.setItem("theme", style.colorScheme);
 });
-
-// Headings have the same anchors in every language, so the switch keeps the reader's place.
-for (const link of document.querySelectorAll(".languages a")) {
-  link.addEventListener("click", () => (link.hash = location.hash));
-}
 
 function codeOf(block) {
   const text = block.querySelector("code").textContent.trimEnd();
@@ -33,7 +30,7 @@ for (const block of document.querySelectorAll(".highlight:not(.doc-signature)"))
 
 const contents = [...document.querySelectorAll(".contents a")];
 addEventListener("scroll", () => {
-  const passed = (link) => document.getElementById(link.hash.slice(1)).getBoundingClientRect().top < 140;
+  const passed = (link) => document.getElementById(link.hash.slice(1)).getBoundingClientRect().top < READING_LINE;
   const current = contents.findLast(passed);
   for (const link of contents) link.ariaCurrent = link.hash === current?.hash ? "location" : null;
 }, { passive: true });

@@ -21,6 +21,7 @@ labels:
   sections: Sections
   contents: On this page
   language: Language
+  change_language: Change language
   theme: Switch between light and dark
   previous: Previous
   next: Next
@@ -52,6 +53,7 @@ labels:
   source: Source of this page
   report: Report a mistake
   not_found: Page not found
+  not_found_help: The address may be mistyped, or the page may have moved. Try the search or the menu above.
   licence: The code and the text are under the MIT licence. Each data set keeps its own credit and terms.
 
 # The questions of the gallery, in order.

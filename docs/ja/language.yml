@@ -23,6 +23,7 @@ labels:
   sections: セクション
   contents: このページの内容
   language: 言語
+  change_language: 言語を切り替える
   theme: ライトとダークを切り替える
   previous: 前へ
   next: 次へ
@@ -54,6 +55,7 @@ labels:
   source: このページのソース
   report: 誤りを報告する
   not_found: ページが見つかりません
+  not_found_help: アドレスが間違っているか、ページが移動した可能性があります。上の検索やメニューからお探しください。
   licence: コードと文章は MIT ライセンスです。各データセットには、それぞれのクレジットと利用条件が適用されます。
 
 # The questions of the gallery, in order.

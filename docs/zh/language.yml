@@ -31,6 +31,7 @@ labels:
   sections: 栏目
   contents: 本页内容
   language: 语言
+  change_language: 切换语言
   theme: 切换浅色与深色模式
   previous: 上一页
   next: 下一页
@@ -62,6 +63,7 @@ labels:
   source: 本页的源文件
   report: 报告错误
   not_found: 找不到页面
+  not_found_help: 网址可能有误，页面也可能已经移动。请试试上方的搜索或菜单。
   licence: 代码与文字采用 MIT 许可证。各数据集保留各自的署名与使用条款。
 
 # The questions of the gallery, in order.

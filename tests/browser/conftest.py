@@ -2,25 +2,14 @@
 
 import os
 import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.built import SITE
+from tests.browser.server import serve
 
-SUB_PATH = "/some/project"
-
-
-class Handler(SimpleHTTPRequestHandler):
-    def translate_path(self, path):
-        inside = path.startswith(f"{SUB_PATH}/")
-        return super().translate_path(path.removeprefix(SUB_PATH) if inside else "/outside")
-
-    def log_message(self, *args):
-        pass
+SUB_PATH = "/some/project/"
 
 
 def unavailable(reason):
@@ -36,10 +25,8 @@ def site():
 
 @pytest.fixture(scope="session")
 def base(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}/"
-        server.shutdown()
+    with serve(site, SUB_PATH) as address:
+        yield address
 
 
 # Playwright holds an event loop while it runs, which must not outlive these tests.

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.built import LANGUAGES, RECIPES, code_of, html
+from tests.browser.built import LANGUAGES, RECIPES, code_of
 
 TUTORIAL = "tutorials/07_partial_dependence/"
 BRIGHTNESS = "() => Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
@@ -14,16 +14,6 @@ def test_the_home_page_shows_its_figure_and_five_lines_in_one_screen(visit, lang
     expect(page.locator(".hero img")).to_be_in_viewport(ratio=1)
     expect(page.locator(".hero code")).to_be_in_viewport(ratio=1)
     assert sum(map(bool, page.inner_text(".hero code").splitlines())) == 5
-
-
-def test_the_language_switch_stays_on_the_page_and_at_the_heading(visit, base):
-    anchor = html(TUTORIAL).select("article h2")[1]["id"]
-    page = visit(f"{TUTORIAL}#{anchor}")
-    for language in reversed(LANGUAGES):
-        page.click(f".languages [hreflang={language.code}]")
-        expect(page).to_have_url(f"{base}{language.prefix}{TUTORIAL}#{anchor}")
-        page.wait_for_load_state()
-        expect(page.locator(f"[id='{anchor}']")).to_be_in_viewport()
 
 
 @every_language
