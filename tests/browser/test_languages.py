@@ -110,6 +110,7 @@ def test_choosing_the_same_language_or_going_back_leaves_the_place_as_it_was(vis
     choose(page, "zh")
     page.go_back()
     expect(page.locator("html")).to_have_attribute("lang", "en")
+    expect(figure).to_be_in_viewport()
     assert top_of(figure) == pytest.approx(100, abs=10)
 
 
