@@ -190,8 +190,11 @@ def _solid_part(
     return np.insert(x, at, middles), np.insert(y, at, np.nan)
 
 
-def is_faded(panels: Any) -> bool:
-    return any(line.get_gid() == "faded" for panel in np.ravel(panels) for line in panel.lines)
+def faded(panels: Any) -> dict[str, bool]:
+    """Whether these panels show a line, and a point by itself, where there are no rows."""
+    lines = [line for ax in np.ravel(panels) for line in ax.lines if line.get_gid() == "faded"]
+    styles = {line.get_linestyle() for line in lines}
+    return {"dotted": ":" in styles, "hollow": "None" in styles}
 
 
 def _draw_cloud(ax: Any, side: FeatureAxis, curve: Curve, cloud: np.ndarray, x: np.ndarray) -> None:

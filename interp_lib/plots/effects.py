@@ -108,7 +108,7 @@ def draw_overview(
             )
             curves.add(panel, curves.coloured(_curves_of(effect, look), taken))
     _share_scale(panels)
-    _note(panels, sorted=sort, dotted=curves.is_faded(panels))
+    _note(panels, sorted=sort, **curves.faded(panels))
     curves.legend(panels, _key_title(effects[0], look))
     others = [feature_name(name) for name in by_name if name not in shown]
     if others and not earlier:
@@ -234,7 +234,7 @@ def _one_feature(effect: EffectRecord, ax: Any, fade: bool, look: Look) -> None:
     curves.add(ax, _curves_of(effect, look, fade))
     for ends in effect.rough:
         ax.axvspan(*ends, color=style.faint(), alpha=0.7, linewidth=0, zorder=0)
-    _note(ax, dotted=curves.is_faded(ax), wide_bin=len(effect.rough))
+    _note(ax, **curves.faded(ax), wide_bin=len(effect.rough))
     curves.legend([ax], _key_title(effect, look))
     if look.label is None:
         _titled(ax, slices.held(effect))
@@ -280,7 +280,7 @@ def _lines(effect: EffectRecord, ax: Any, kind: str, fade: bool, look: Look) -> 
     if len(points) < len(by.values):
         title = say("word.some_of", name=title, shown=len(points), count=len(by.values))
     curves.legend(panels, title)
-    _note(panels, dotted=curves.is_faded(panels))
+    _note(panels, **curves.faded(panels))
     return panels
 
 

@@ -187,7 +187,7 @@ def footnote(panels: Any, lines: list[str], colour: Any = None) -> None:
         if line in [fitters_of(ax)[note].words for note in notes]:  # type: ignore[attr-defined]
             continue
         look = {"va": "top", "color": colour or style.muted(), "fontsize": 0.9 * style.small()}
-        note = _Footnote("", (0, 0), (0, -3), textcoords="offset points", annotation_clip=False)
+        note = _Footnote("", (0, 0), (0, -4), textcoords="offset points", annotation_clip=False)
         note.xycoords = "axes fraction", note.above
         note.set(gid="footnote", clip_on=False, **look)
         ax.add_artist(note)

@@ -84,6 +84,8 @@ def _start(words: str, most: int) -> str:
 def value_name(value: Any, digits: int = 4) -> str:
     if pd.isna(value) is True:
         return say("word.missing")
+    if isinstance(value, bool | np.bool_):
+        return say("word.true" if value else "word.false")
     if isinstance(value, float | np.floating):
         value = float(value)
         is_whole = abs(value) < 1e12 and (abs(value) >= 10**digits or value == round(value))

@@ -91,7 +91,7 @@ def test_options_last_as_a_call_or_to_the_end_of_a_block_and_a_plot_can_override
         il.options(lang="ja")
         assert result.plot().get_ylabel() == "予測値の平均"
         ax = result.plot(lang="zh", names={"output": "得分"})
-        assert (ax.get_xlabel(), ax.get_ylabel()) == ("Pay", "得分的均值")
+        assert (ax.get_xlabel(), ax.get_ylabel()) == ("Pay", "得分均值")
         il.options(lang="en", names={})
         assert result.plot().get_xlabel() == "income"
     assert result.plot().get_ylabel() == "mean prediction" and dict(plt.rcParams) == before

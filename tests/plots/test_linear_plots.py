@@ -89,4 +89,4 @@ def test_a_marked_rows_legend_sums_its_marks_and_then_adds_the_intercept():
     model = LinearRegression().fit(X, 100 + 10 * X["a"] + X["b"])
     ax = il.linear_summary(model, X).effects(X).plot(row=3)
     [words] = [text.get_text() for text in ax.get_legend().get_texts()]
-    assert words == "row 3: its effects add up to 52,\nand with the intercept of 100 to 152"
+    assert words == "row 3: effects 52 + intercept 100 ≈ 152"
