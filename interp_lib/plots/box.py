@@ -36,7 +36,8 @@ class Box(Artist):
         self.fitted_to: Any = None
         for letter, side in zip("xyz", sides, strict=False):
             labels.label(ax, **{letter: side.title(len(side.slots) <= MOST_NAMED)})
-        ax.zaxis.set_rotate_label(False)
+        for axis in self.lines:  # By default a short label would lie flat.
+            axis.set_rotate_label(axis is not ax.zaxis)
         ax.zaxis.label.set_rotation(90)
         ax.view_init(elev=24, azim=azimuth)
         ax.set_box_aspect((1, 1, height))
@@ -132,7 +133,7 @@ def _push_out(axis: Any, ticks: Ticks, renderer: Any) -> bool:
     outward *= np.sign(outward @ (centre - axis.axes.bbox.p0 - axis.axes.bbox.size / 2))
     thickness = (label.get_text().count("\n") + 1) * LINE * label.get_fontsize() * pixels
     reach = max(((tick.corners() @ outward).max() for tick in ticks.values()), default=-np.inf)
-    lacking = (reach + thickness / 2 - centre @ outward) / pixels + 1
+    lacking = (reach + thickness / 2 - centre @ outward) / pixels + 3
     is_placed = not ticks or -5 < lacking <= 0
     axis.labelpad += 0 if is_placed else 0.75 * (lacking + 2.5)
     return not is_placed

@@ -106,7 +106,12 @@ class Names:
 
     def _across(self, names: Sequence[str], pitch: float, size: float) -> tuple[list[str], Any]:
         words = [word for name in names for word in name.split()] or [""]
-        if max(length(word, self.font) for word in words) + size / 2 <= pitch or pitch > 8 * size:
+        fits = size * pitch / (max(length(word, self.font) for word in words) + size / 2)
+        if fits >= min(size, LEAST_SIZE + 0.5) or pitch > 8 * size:
+            # Turned names take so much height that smaller ones are better.
+            size = plot_of(self.axis.axes).resize(
+                self.axis, max(0.98 * fits, min(size, LEAST_SIZE))
+            )
             shown = [wrapped(name, self.font, pitch - size / 2, 3) for name in names]
             return shown, {"rotation": 0, "ha": "center", "va": "top"}
         is_slanted = pitch > 2 * size

@@ -64,9 +64,10 @@ def _layers(part: slices.Slice2D, x: FeatureAxis, y: FeatureAxis, quantity: str)
     """The whole surface, drawn pale; the part with rows nearby, drawn over it; and their labels."""
     near = np.where(part.supported, part.values, np.nan)
     z = [slices.laid_out(each, x.mesh()[1], y.mesh()[1]).tolist() for each in (part.values, near)]
-    across, up, quantity = _hover_names(x), _hover_names(y), for_plotly(quantity)
+    across, up = _hover_names(x), _hover_names(y)
+    height = for_plotly(say("word.about", name=quantity, words=""))
     labels = [
-        [f"{a}<br>{b}<br>{quantity}: {value_name(v)}" for a, v in zip(across, row, strict=True)]
+        [f"{a}<br>{b}<br>{height}{value_name(v)}" for a, v in zip(across, row, strict=True)]
         for b, row in zip(up, z[0], strict=True)
     ]
     return {"z": z, "text": [labels]}

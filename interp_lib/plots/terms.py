@@ -181,12 +181,18 @@ def _write_numbers(panel: Any, numbers: np.ndarray) -> None:
     """In a column on the right, since a weight with a small unit is too near 0 to read off."""
     look = {"xycoords": ("axes fraction", "data"), "ha": "right", "color": style.muted()}
     rows = np.flatnonzero(~np.isnan(numbers))
-    notes = [
-        labels.write(panel, text.value_name(numbers[k], 3), (1, k), (6, 0), **look) for k in rows
-    ]
+    notes = [labels.write(panel, _three_digits(numbers[k]), (1, k), (6, 0), **look) for k in rows]
     widest = max((length(note.get_text(), note) for note in notes), default=0)
     for note in notes:
         note.set_x(widest + 6)
+
+
+def _three_digits(number: float) -> str:
+    """With its trailing zeros, so that a column of them looks even."""
+    is_short = 0 < abs(number) < 99.95
+    return (
+        f"{number:#.3g}".replace("-", "\N{MINUS SIGN}") if is_short else text.value_name(number, 3)
+    )
 
 
 def _plain_log_ticks(panel: Any) -> None:
