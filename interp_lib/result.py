@@ -1,5 +1,6 @@
 """What every result shares: a table, a plot and a display."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -128,6 +129,11 @@ class Output:
         for condition in self.conditions:
             words = say("output.under", output=words, condition=condition)
         return words
+
+    def quantity(self, form: str) -> str:
+        """Such as its mean or its change. A unit in brackets stays at the end."""
+        name, *unit = re.split(r"( ?[(（][^(（]*[)）])$", self.said())
+        return say(f"quantity.{form}", output=name) + "".join(unit)
 
     def __str__(self) -> str:
         with worded(ENGLISH):

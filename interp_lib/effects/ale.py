@@ -85,11 +85,11 @@ class Ale(Effect):
         kept = [~tail_ends(axis) for axis in self.axes]
         pairs, cells = list(zip(self.axes, kept, strict=True)), np.ix_(*kept)
         record = super()._record()
-        form = "quantity.effect" if len(self.axes) == 1 else "quantity.interaction"
+        form = "effect" if len(self.axes) == 1 else "interaction"
         return record._replace(
             axes=[axis.take(keep) for axis, keep in pairs],
             values=self.values[cells],
-            quantity=say(form, output=self.output) if self.is_centered else record.quantity,
+            quantity=self.output.quantity(form) if self.is_centered else record.quantity,
             centred=self.is_centered,
             share=self.share[cells],
             band=None if self.band is None else np.stack([end[cells] for end in self.band]),

@@ -129,7 +129,7 @@ class Effect(Result):
 
         output = self.output
         classes = self.classes and [label_name(label) for label in self.classes]
-        about = say("quantity.mean", output=output), classes, output.noun
+        about = output.quantity("mean"), classes, output.noun
         return EffectRecord(self.axes, self.values, *about, jumps=self.jumps)
 
     def _with_facts(self, heading: str, *more: str) -> str:

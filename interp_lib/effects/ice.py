@@ -138,9 +138,9 @@ class Ice(Effect):
 
     def _record(self) -> Any:
         unit = "day" if self.axes[0].kind == "date" else "unit"
-        form = f"quantity.change_per_{unit}" if self.form == "derivative" else "quantity.change"
+        form = f"change_per_{unit}" if self.form == "derivative" else "change"
         centred = self.form != "plain"
-        quantity = say(form, output=self.output) if centred else self.output.said()
+        quantity = self.output.quantity(form) if centred else self.output.said()
         return super()._record()._replace(values=self.mean, quantity=quantity, centred=centred)
 
     def _shown(self) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from interp_lib.messages.current import ENGLISH, FOLDER, worded, wording
 
 _CJK = "[\u3041-\u30ff\u3400-\u9fff]"
 # Where a slot meets its sentence, CJK takes a space beside Latin, and none beside itself.
-_NO_SPACE = re.compile(f"(?<={_CJK}) ?\0+ ?(?={_CJK})")
+_NO_SPACE = re.compile(f"(?<={_CJK}|）) ?\0+ ?(?={_CJK})")
 _SPACE = re.compile(f"(?<={_CJK})\0+(?=[A-Za-z0-9])|(?<=[A-Za-z0-9²)])\0+(?={_CJK})")
 
 

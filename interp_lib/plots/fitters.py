@@ -115,7 +115,7 @@ class Names:
             shown = [wrapped(name, self.font, pitch - size / 2, 3) for name in names]
             return shown, {"rotation": 0, "ha": "center", "va": "top"}
         is_slanted = pitch > 2 * size
-        limit = min(cell(self.axis.axes)[1] * (0.38 if is_slanted else 0.27), 17 * size)
+        limit = min(cell(self.axis.axes)[1] * (0.48 if is_slanted else 0.3), 17 * size)
         look = {"rotation": 40, "va": "top"} if is_slanted else {"rotation": 90, "va": "center"}
         shown = [wrapped(name, self.font, limit, 1) for name in names]
         return shown, look | {"rotation_mode": "anchor", "ha": "right"}

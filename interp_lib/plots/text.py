@@ -15,9 +15,16 @@ from interp_lib.messages import level_name, say
 MATH = "\ufdd0"
 _WIDE, _OPENS, _CLOSES = "[\u3000-\u9fff\uff00-\uffef]", "（「“", "、。，：；）」”ー～〜"
 # A line may end after each of these. CJK breaks anywhere but next to the inside of punctuation.
-_BREAK = re.compile(rf"[ _/]|\w-(?=\w)|(?:{_WIDE}|.(?={_WIDE}))(?<![{_OPENS}])(?![{_CLOSES}])")
-# The best places for one break: before a product, a closing remark in brackets, or a comparison.
-_JOINTS = (r" (?=× )", r"(?: (?=\()|(?=（))(?=[^=×]*[)）]$)", r" (?=[=<>≤≥!∈∉]=? )")
+_BREAK = re.compile(
+    rf"[ _/]|\w-(?=\w)|(?:{_WIDE}|.(?={_WIDE}))(?<![{_OPENS}])(?![^（]{{0,5}}）)(?![{_CLOSES}])"
+)
+# The best places for one break: at a product or a sum, a comma, a last bracket, a comparison.
+_JOINTS = (
+    r" (?=[×+] )",
+    "(?<=[、，。])",
+    r"(?: (?=\()|(?=（))(?=[^=×]*[)）]$)",
+    r" (?=[=<>≤≥!∈∉]=? )",
+)
 
 
 def width(words: str) -> int:

@@ -201,3 +201,8 @@ def test_a_pdf_reader_finds_the_text(lang, fonts):
         ax.figure.savefig(saved := io.BytesIO(), format="pdf")
     found = pypdfium2.PdfDocument(saved.getvalue())[0].get_textpage().get_text_range()
     assert NAMES[lang]["income"] in found and ax.get_ylabel() in found
+
+
+def test_a_unit_stays_at_the_end_of_a_label():
+    ax = kinds()["curve"].draw(lang="ja", names={"output": "価格（万円）"})
+    assert ax.get_ylabel() == "価格の平均（万円）"
