@@ -1,6 +1,8 @@
 # Each target first sets up .venv from requirements.lock, so a fresh clone needs only Python.
 PYTHON ?= python3
 PORT ?= 8000
+# The languages to build, as in LANGS="en zh". Without it, all.
+CHOSEN := $(addprefix --lang ,$(LANGS))
 RUN := .venv/bin/python -m
 READY := .venv/.installed
 # One test process for each core, so one thread for each process.
@@ -9,10 +11,10 @@ PYTEST := OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(RUN
 .PHONY: site serve lab test test-site lint stale bench
 
 site: $(READY)
-	$(RUN) sitegen build $(if $(REAL_DATA),--real-data)
+	$(RUN) sitegen build $(CHOSEN) $(if $(REAL_DATA),--real-data)
 
 serve: $(READY)
-	$(RUN) sitegen serve --port $(PORT)
+	$(RUN) sitegen serve $(CHOSEN) --port $(PORT)
 
 lab: $(READY)
 	$(RUN) jupytext --quiet --sync tutorials/*.py tutorials/gallery/*.py
@@ -30,7 +32,7 @@ lint: $(READY)
 	$(RUN) mypy
 
 stale: $(READY)
-	$(RUN) sitegen stale
+	$(RUN) sitegen stale $(CHOSEN)
 
 bench: $(READY)
 	$(RUN) pip install --quiet -c requirements.lock -r benchmarks/requirements.txt

@@ -14,25 +14,34 @@ from mkdocs.exceptions import Abort
 from sitegen import BuildError, execute, raise_any
 from sitegen.authoring import check_translations
 from sitegen.edition import Edition
-from sitegen.form import form_problems
-from sitegen.languages import ENGLISH, read_languages
+from sitegen.form import executed_problems
+from sitegen.languages import ENGLISH, choose_languages, read_languages
 from sitegen.links import link_problems
 from sitegen.pages import Page, find_sources, read_page
 from sitegen.scratch import scratch_folder
+from sitegen.translations import translate
+
+# The front door of a site that was built without English.
+_REDIRECT = '<!doctype html><meta http-equiv="refresh" content="0; url={0}"><a href="{0}">{0}</a>'
+
+Executed = dict[str, list[Page]]  # By language.
 
 
-def build_site(root: Path, out: Path, site_url: str, *, real_data: bool = False) -> None:
-    """Build everything, and replace `out` only if nothing is wrong."""
+def build_site(
+    root: Path, out: Path, site_url: str, codes: list[str] | None = None, *, real_data: bool = False
+) -> None:
+    """Build every page in these languages, or in all. Replace `out` only if nothing is wrong."""
     _check_replaceable(out)
-    check_translations(root, [])
+    check_translations(root, [], codes)
     if real_data and execute.rent_is_simulated():
         raise BuildError(
             "Pages made from simulated data are not published, and the real rent file could not "
             "be downloaded. Put rent.csv in the folder that INTERP_LIB_DATA names."
         )
-    pages, problems = _executed_pages(root, [], draft=False)
+    originals = _read_pages(root, [])
+    executed, problems = _execute(root, originals, codes, draft=False)
     raise_any(problems)
-    _publish(root, pages, out, site_url, list(read_languages(root)), draft=False)
+    _publish(root, originals, executed, out, site_url, draft=False)
 
 
 def build_draft(
@@ -40,21 +49,21 @@ def build_draft(
 ) -> None:
     """Build some pages to look at. Faults that would stop the whole build are only printed."""
     _check_replaceable(out)
-    known = list(read_languages(root))
-    raise_any([f"{code!r} is not one of {known}." for code in codes or [] if code not in known])
-    pages, problems = _executed_pages(root, names, draft=True)
+    originals = _read_pages(root, names)
+    executed, problems = _execute(root, originals, codes, draft=True)
     for problem in problems:
         print(problem)
-    _publish(root, pages, out, site_url, [c for c in known if c in (codes or known)], draft=True)
+    _publish(root, originals, executed, out, site_url, draft=True)
 
 
 def english_edition(root: Path, site_url: str, shared: Path) -> Edition:
     """What plain `mkdocs serve` shows."""
-    pages, problems = _executed_pages(root, [], draft=False)
+    originals = _read_pages(root, [])
+    executed, problems = _execute(root, originals, [ENGLISH], draft=False)
     raise_any(problems)
     _write_shared(root, shared)
     english = read_languages(root)[ENGLISH]
-    return Edition(root, english, [english], pages, site_url, shared)
+    return Edition(root, english, [english], originals, executed[ENGLISH], site_url, shared)
 
 
 def serve(site: Path, port: int) -> None:
@@ -70,11 +79,18 @@ def _check_replaceable(out: Path) -> None:
         raise BuildError(f"{out} holds something other than a built site. Choose an empty folder.")
 
 
-def _executed_pages(root: Path, names: list[str], *, draft: bool) -> tuple[list[Page], list[str]]:
-    sources = find_sources(root, names)
-    pages = execute.execute_all([read_page(source) for source in sources], any_version=draft)
-    english = read_languages(root)[ENGLISH]
-    return pages, [problem for page in pages for problem in form_problems(page, english)]
+def _read_pages(root: Path, names: list[str]) -> list[Page]:
+    return [read_page(source) for source in find_sources(root, names)]
+
+
+def _execute(
+    root: Path, originals: list[Page], codes: list[str] | None, *, draft: bool
+) -> tuple[Executed, list[str]]:
+    languages = choose_languages(root, codes)
+    translated = [translate(page, language) for language in languages for page in originals]
+    pages = execute.execute_all(translated, any_version=draft)
+    executed = {each.code: [page for page in pages if page.lang == each.code] for each in languages}
+    return executed, executed_problems(pages, read_languages(root)[ENGLISH])
 
 
 def _write_shared(root: Path, shared: Path) -> None:
@@ -83,26 +99,29 @@ def _write_shared(root: Path, shared: Path) -> None:
 
 
 def _publish(
-    root: Path, pages: list[Page], out: Path, site_url: str, codes: list[str], *, draft: bool
+    root: Path, originals: list[Page], executed: Executed, out: Path, site_url: str, *, draft: bool
 ) -> None:
     site_url = site_url.rstrip("/") + "/"
-    languages = read_languages(root)
+    languages = choose_languages(root, list(executed))
+    # A draft may link to what it lacks.
+    linked = choose_languages(root, None) if draft else languages
     out.parent.mkdir(parents=True, exist_ok=True)
     # Beside `out`, so that the last step is a rename.
     with scratch_folder(out.parent.resolve()) as scratch:
         site, shared = scratch / "site", scratch / "shared"
         _write_shared(root, shared)
-        for code in codes:
-            all_languages = list(languages.values())
-            _run_mkdocs(
-                Edition(root, languages[code], all_languages, pages, site_url, shared, draft), site
-            )
+        for language in languages:
+            pages = executed[language.code]
+            edition = Edition(root, language, linked, originals, pages, site_url, shared, draft)
+            _run_mkdocs(edition, site)
+        if prefix := languages[0].prefix:
+            (site / "index.html").write_text(_REDIRECT.format(prefix), "utf-8")
         if not draft:
             raise_any(link_problems(site, site_url))
         if out.exists():
             out.rename(scratch / "previous")
         site.rename(out)
-    print(f"Built {len(pages)} page(s) in {', '.join(codes)}: {out}")
+    print(f"Built {len(originals)} page(s) in {', '.join(executed)}: {out}")
 
 
 def _run_mkdocs(edition: Edition, site: Path) -> None:

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from sitegen import BuildError
 from sitegen.languages import Language
 from sitegen.pages import Page, find_sources
-from sitegen.translations import translate
 
 
 @dataclass
@@ -19,15 +18,17 @@ class Edition:
     root: Path
     language: Language
     languages: list[Language]
-    originals: list[Page]
+    originals: list[Page]  # In English, without outputs.
+    executed: list[Page]  # In this language, with its own outputs.
     site_url: str
     shared: Path  # A folder for the files that all languages use: figures, plotly, the wheel.
     draft: bool = False
 
     @cached_property
     def pages(self) -> list[Page]:
-        pages = [translate(page, self.language) for page in self.originals]
-        return sorted(pages, key=lambda page: (page.options.get("order", 99), page.source.name))
+        return sorted(
+            self.executed, key=lambda page: (page.options.get("order", 99), page.source.name)
+        )
 
     @cached_property
     def wheel(self) -> str:

@@ -42,7 +42,7 @@ def run(page: Page) -> Page:
     """Run the page whatever the cache holds, and store its outputs."""
     start, name = time.perf_counter(), _cache_name(page)
     outputs, simulated = kernel.run_in_kernel(page)
-    print(f"Ran {page.source} in {time.perf_counter() - start:.1f} s", flush=True)
+    print(f"Ran {page.source} ({page.lang}) in {time.perf_counter() - start:.1f} s", flush=True)
     entry = _cache_folder(page, simulated) / name
     for old in entry.parent.glob("*"):
         old.unlink(missing_ok=True)
@@ -66,7 +66,7 @@ def _uses_rent(page: Page) -> bool:
 
 def _cache_folder(page: Page, simulated: bool) -> Path:
     source, data = page.source, "simulated" if simulated else "real"
-    return source.root / ".cache" / "outputs" / data / source.kind / source.name
+    return source.root / ".cache" / "outputs" / data / page.lang / source.kind / source.name
 
 
 def _cache_name(page: Page) -> str:

@@ -1,16 +1,29 @@
-"""Checks that an executed English page has the form that CONTRIBUTING.md describes."""
+"""Checks that executed pages have the form that CONTRIBUTING.md describes."""
 
 from nbformat import NotebookNode
 
 from sitegen import prose
 from sitegen.kernel import is_figure
-from sitegen.languages import Language
+from sitegen.languages import ENGLISH, Language
 from sitegen.maths import formula_svg
+from sitegen.numbers import number_problems
 from sitegen.pages import Page, has_tag
 
 MAX_RECIPE_LINES = 25
 _TAGS = {"check", "solution", "preview", "still", "warns", "sklearn", "run", "figure"}
 _OPTIONS = {"tags", "alt", "description", "keywords", "group", "order", "lines_to_next_cell"}
+_OPTIONS |= {"words", "names"}
+
+
+def executed_problems(pages: list[Page], english: Language) -> list[str]:
+    """An English page must have its form, and its translations must give its numbers."""
+    originals = {page.source: page for page in pages if page.lang == ENGLISH}
+    return [problem for page in originals.values() for problem in form_problems(page, english)] + [
+        problem
+        for page in pages
+        if page.lang != ENGLISH and page.source in originals
+        for problem in number_problems(originals[page.source], page)
+    ]
 
 
 def form_problems(page: Page, english: Language) -> list[str]:

@@ -6,7 +6,7 @@ from html import escape
 from sitegen import prose
 from sitegen.edition import Edition
 from sitegen.install import install_command
-from sitegen.languages import Language
+from sitegen.languages import Language, read_languages
 from sitegen.outputs import thumbnail_html
 from sitegen.pages import Page
 
@@ -59,7 +59,7 @@ def _recipes_using(edition: Edition, name: str) -> str:
 def _glossary(edition: Edition) -> str:
     """The reader's term and its meaning, then the term in each other language."""
     own = edition.language
-    others = [language for language in edition.languages if language is not own]
+    others = [other for other in read_languages(edition.root).values() if other.code != own.code]
     names = "".join(f'<th lang="{language.code}">{language.name}</th>' for language in others)
     head = f"<tr><th>{own.name}</th><th>{own.labels['meaning']}</th>{names}</tr>"
     body = "".join(

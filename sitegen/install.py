@@ -15,7 +15,7 @@ _PACKAGES = {
     "polars pyarrow": r"\b(import|from) polars\b",
     "openpyxl": r"_excel\(",
     '"dask[distributed]"': r"\bdistributed import\b",
-    "noto-cjk-sans-otc": r"\bnoto_cjk_sans_otc\b",
+    "noto-cjk-sans-otc": r'\bil\.options\(lang="(zh|ja)"|[\u3040-\u9fff]',
 }
 _NEED_LIBOMP = {"lightgbm", "xgboost"}
 

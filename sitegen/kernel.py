@@ -34,10 +34,7 @@ _SETUP = """
 %config InlineBackend.figure_formats = ["retina"]
 def _set_up():
     import warnings
-    from importlib.resources import files
-    from matplotlib.font_manager import fontManager
 
-    fontManager.addfont(str(files("noto_cjk_sans_otc") / "NotoSansCJK-Regular.ttc"))
     # One line, and no path of the machine that built the site.
     warnings.formatwarning = lambda message, category, *_, **__: (
         f"{category.__name__}: {' '.join(str(message).split())}\\n"
@@ -45,6 +42,7 @@ def _set_up():
 _set_up()
 """
 _SIMULATED = re.compile(r"^SimulatedDataWarning: .*\n", re.MULTILINE)
+_NO_GLYPH = re.compile("missing from (current )?font|not have a glyph|No installed font")
 _LEFTOVER = re.compile(r"(array\(\[+|\[)?<(Axes|Figure|matplotlib|mpl_toolkits)|\[?Text\(")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
@@ -61,7 +59,8 @@ def run_in_kernel(page: Page) -> tuple[Outputs, bool]:
             if output.get("name") == "stderr":
                 output.text, count = _SIMULATED.subn("", output.text)
                 simulated |= count > 0
-                if output.text.strip() and not has_tag(original, "warns"):
+                is_meant = has_tag(original, "warns") and not _NO_GLYPH.search(output.text)
+                if output.text.strip() and not is_meant:
                     raise BuildError(f"{page.locate(original)} warned:\n{output.text}")
     return [[_plain(out) for out in cell.outputs if _is_shown(out)] for cell in cells], simulated
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -20,6 +21,9 @@ class Language:
     terms: dict[str, dict[str, str]]
     banned: dict[str, str] = field(default_factory=dict)
     multipliers: dict[str, int] = field(default_factory=dict)
+    # These two come from `names.yml`, which English does not need.
+    font: str = ""
+    data_sets: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def prefix(self) -> str:
@@ -34,6 +38,7 @@ def read_languages(root: Path) -> dict[str, Language]:
             path.parent.name,
             **yaml.safe_load(read_source(path)),
             terms=yaml.safe_load(read_source(path.with_name("glossary.yml"))),
+            **_optional(path.with_name("names.yml")),
         )
         for path in sorted(root.glob("docs/*/language.yml"))
     ]
@@ -48,3 +53,16 @@ def read_languages(root: Path) -> dict[str, Language]:
         ]
     )
     return languages
+
+
+def choose_languages(root: Path, codes: list[str] | None) -> list[Language]:
+    """Those with these codes, or else all."""
+    known = read_languages(root)
+    raise_any(
+        [f"{code!r} is not one of {list(known)}." for code in codes or [] if code not in known]
+    )
+    return [language for code, language in known.items() if code in (codes or known)]
+
+
+def _optional(path: Path) -> dict[str, Any]:
+    return yaml.safe_load(read_source(path)) if path.exists() else {}

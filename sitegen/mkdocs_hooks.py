@@ -84,6 +84,8 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
     config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
     polish.tidy_data_frames(soup)
     polish.make_scrollable(soup)
+    for code in soup.select("pre code[lang]") if ours.code_cells else []:
+        code["lang"] = ours.lang
     polish.mark_cjk_emphasis(soup)
     polish.load_first_figure_early(soup)
     polish.make_relative(soup, edition.url(ours))

@@ -28,7 +28,9 @@ _LINE_LENGTH = 100
 def outputs_html(edition: Edition, cell: NotebookNode) -> list[str]:
     alts = iter(cell.metadata.get("alt", []))
     return [
-        _figure(edition, output, next(alts, "")) if is_figure(output) else _text_or_table(output)
+        _figure(edition, output, next(alts, ""))
+        if is_figure(output)
+        else _text_or_table(output, edition.language.code)
         for output in cell.outputs
     ]
 
@@ -58,14 +60,14 @@ def thumbnail_html(edition: Edition, page: Page) -> str:
     return f'<samp aria-hidden="true">{lines}</samp>'
 
 
-def _text_or_table(output: NotebookNode) -> str:
+def _text_or_table(output: NotebookNode, lang: str) -> str:
     if html := output.get("data", {}).get("text/html"):
-        return f'<div class="output" lang="en">{html}</div>'
+        return f'<div class="output" lang="{lang}">{html}</div>'
     text = output_text(output)
     # Short lines may be laid out in columns, which wrapping would break.
     is_long = any(len(line) > _LINE_LENGTH for line in text.splitlines())
     style = ' class="wrapped"' if is_long else ""
-    return f'<div class="output" lang="en"><pre{style}>{escape(text)}</pre></div>'
+    return f'<div class="output" lang="{lang}"><pre{style}>{escape(text)}</pre></div>'
 
 
 def _figure(edition: Edition, output: NotebookNode, alt: str) -> str:

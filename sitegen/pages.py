@@ -61,6 +61,7 @@ class Page:
     source: Source
     cells: list[NotebookNode]
     simulated: bool = False
+    lang: str = ENGLISH
 
     @property
     def options(self) -> NotebookNode:
@@ -83,7 +84,8 @@ class Page:
         number = next(n for n, other in enumerate(self.cells, 1) if other is cell)
         before, found, _ = read_source(self.source.path).partition(cell.source or "\0")
         line = f":{len(before.splitlines()) + 1}" if found else ""
-        return f"{self.source}{line} (cell {number})"
+        edition = "" if self.lang == ENGLISH else f", in {self.lang}"
+        return f"{self.source}{line} (cell {number}{edition})"
 
 
 def has_tag(cell: NotebookNode, *tags: str) -> bool:

@@ -1,4 +1,4 @@
-"""A translation is a list of pieces of prose, each stamped with the hash of its English."""
+"""A translation is a list of pieces, each stamped with the hash of its English."""
 
 import hashlib
 import re
@@ -10,12 +10,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from sitegen import BuildError, read_source
+from sitegen import BuildError, code_translation, read_source
 from sitegen.fidelity import differences
 from sitegen.languages import Language
 from sitegen.pages import Page, find_sources
 
-_MARKER = re.compile(r"^<!-- (description|keywords|text|alt)(?: (\w+))? -->[ \t]*$", re.MULTILINE)
+_MARKER = re.compile(
+    r"^<!-- (description|keywords|text|alt|code|names)(?: (\w+))? -->[ \t]*$", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Piece:
 
 
 def english_pieces(page: Page) -> list[Piece]:
-    return [Piece(kind, _hash(holder[key]), holder[key]) for kind, holder, key in _slots(page)]
+    prose = [(kind, holder[key]) for kind, holder, key in _slots(page)]
+    code = code_translation.blank_pieces(page).items()
+    return [Piece(kind, _hash(text), text) for kind, text in [*prose, *code]]
 
 
 def read_pieces(path: Path) -> list[Piece]:
@@ -77,7 +81,7 @@ def translation_problems(page: Page, english: Language, language: Language) -> l
         f"{where}: {problem}"
         for _, start, stop, our_start, our_stop in matcher.get_opcodes()
         for pair in zip_longest(theirs[start:stop], ours[our_start:our_stop])
-        for problem in _piece_problems(pair[0], pair[1], english, language)
+        for problem in _piece_problems(page, pair[0], pair[1], english, language)
     ]
 
 
@@ -92,21 +96,24 @@ def orphaned_files(root: Path, language: Language) -> list[str]:
 
 
 def translate(page: Page, language: Language) -> Page:
-    """The page with its translated prose. In a draft, a missing or stale piece stays English."""
+    """The page's prose and code, translated. In a draft, what is missing stays English."""
     path = page.source.translation(language.code)
-    translated = replace(page, cells=deepcopy(page.cells))
-    if path == page.source.path or not path.exists():
+    translated = replace(page, cells=deepcopy(page.cells), lang=language.code)
+    if path == page.source.path:
         return translated
-    pieces = read_pieces(path)
+    pieces = read_pieces(path) if path.exists() else []
     for _, holder, key in _slots(translated):
         if piece := next((piece for piece in pieces if piece.stamp == _hash(holder[key])), None):
             holder[key] = piece.text
             pieces.remove(piece)
+    # Each line of these quotes its English, so it can be tried out before it is stamped.
+    lines = {piece.kind: piece.text for piece in pieces if piece.kind in code_translation.KINDS}
+    code_translation.translate_code(translated, language, lines)
     return translated
 
 
 def _piece_problems(
-    theirs: Piece | None, ours: Piece | None, english: Language, language: Language
+    page: Page, theirs: Piece | None, ours: Piece | None, english: Language, language: Language
 ) -> list[str]:
     if theirs is None:
         return [f"orphaned: {ours}"]
@@ -114,6 +121,9 @@ def _piece_problems(
         return [f"missing: {theirs}"]
     if ours.stamp != theirs.stamp:
         return [f"stale ({ours.stamp}): {theirs}" if ours.stamp else f"not stamped: {theirs}"]
+    if ours.kind in code_translation.KINDS:
+        found = code_translation.line_problems(page, ours.kind, ours.text, english, language)
+        return [f"{ours.kind} {problem}" for problem in found]
     found = differences(theirs.text, ours.text, english, language)
     return [f"{theirs} {difference}" for difference in found]
 

@@ -172,7 +172,7 @@ assert y[667] == 22 and 1500 < model.predict(sandy)[0] < y.mean()
 # individual conditional expectation curves, or [ICE curves](08_ice.py), here for three models of
 # the same data.
 
-# %% alt="ICE curves for temperature from three models. The linear model gives parallel straight lines. The monotone additive model gives parallel staircases that only rise. The boosted trees give curves that rise and fall, some much more than others."
+# %% words=["Linear", "Monotone, no interactions", "Our boosted trees"] alt="ICE curves for temperature from three models. The linear model gives parallel straight lines. The monotone additive model gives parallel staircases that only rise. The boosted trees give curves that rise and fall, some much more than others."
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline

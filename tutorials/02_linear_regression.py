@@ -222,7 +222,7 @@ assert usual[["temp", "days_since_2011"]].round().tolist() == [1692, 1798]
 # A weight is the slope of a straight line, even when the truth is bent. Here is an invented city
 # where rentals depend on temperature alone, and peak at 15 °C.
 
-# %%
+# %% words=["straight", "bent"]
 rng = np.random.default_rng(0)
 city = pd.DataFrame({"temp": np.linspace(0, 30, 500)})
 rentals = 5000 - 15 * (city["temp"] - 15) ** 2 + rng.normal(0, 300, 500)

@@ -224,7 +224,7 @@ assert penalised.table["se"].isna().all()
 # unit. In this invented trial, each milligram of a drug exactly doubles the odds of recovery. We
 # record the dose once in milligrams and once in grams, without scaling.
 
-# %%
+# %% words=["milligrams", "grams", "default", "no penalty", "dose in {unit}"]
 rng = np.random.default_rng(0)
 milligrams = rng.uniform(0, 6, 2000)
 true_odds = 2 ** (milligrams - 3)

@@ -133,7 +133,7 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 # reports stop at this table. Before you do, fit again with another random
 # [seed](../docs/en/glossary.md#seed).
 
-# %%
+# %% words=["seed 42", "seed 0"]
 twin = DecisionTreeClassifier(random_state=0).fit(X, y)
 fits = {"seed 42": model, "seed 0": twin}
 shares = {name: il.impurity_importance(fit).table["mean"] for name, fit in fits.items()}

@@ -20,7 +20,7 @@
 # we add a column of pure `noise`. It cannot say anything about a flat, which makes it a control:
 # a method that finds it important is wrong.
 
-# %%
+# %% names=["noise"] words=["forest", "ignoring all features", "Accuracy", "Brier score"]
 import numpy as np
 import pandas as pd
 from sklearn.dummy import DummyClassifier
@@ -47,14 +47,14 @@ forest.fit(X_train, y_train)
 guess = DummyClassifier().fit(X_train, y_train)
 
 scores = pd.DataFrame(index=["forest", "ignoring all features"])
-scores["accuracy"] = [m.score(X_test, y_test) for m in (forest, guess)]
+scores["Accuracy"] = [m.score(X_test, y_test) for m in (forest, guess)]
 chances = [m.predict_proba(X_test) for m in (forest, guess)]
 scores["Brier score"] = [brier_score_loss(y_test, each) for each in chances]
 scores.round(3)
 
 # %% tags=["check"]
 assert is_copy.mean() > 0.25
-assert abs(scores["accuracy"].diff().iloc[1]) < 0.03
+assert abs(scores["Accuracy"].diff().iloc[1]) < 0.03
 assert scores["Brier score"].diff().iloc[1] > 0.04
 assert (y_test == "low").mean() > 2 / 3
 
@@ -336,7 +336,7 @@ assert unseen["Age"] < 0.5 * seen["Age"] and unseen["Fare"] < 0.5 * seen["Fare"]
 # **Exercise 1.** Replace the noise by a coin toss, which has only two values and is just as
 # useless. What does impurity importance make of it?
 
-# %% tags=["solution"]
+# %% names=["coin"] tags=["solution"]
 with_coin = X_train.assign(coin=X_train["noise"] > 0).drop(columns="noise")
 coin_forest = RandomForestClassifier(30, min_samples_leaf=20, random_state=0).fit(
     with_coin, y_train

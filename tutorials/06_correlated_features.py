@@ -23,7 +23,7 @@
 # [random forest](../docs/en/glossary.md#random-forest) on the original columns, and one on all of
 # them.
 
-# %%
+# %% names=["beds_baths", "beds_per_price", "price_to_median_beds"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -128,7 +128,7 @@ assert abs(rho.loc["latitude", "longitude"]) < 0.55
 # `weak`, plus a little chance. Then give the forest three more measurements of `strong`, each with
 # a little error, as if from three more sensors.
 
-# %% alt="Two bar charts. Shuffled one at a time, weak ranks above strong and each of its three twins. Shuffled as a group, strong with its twins is more than twice as important as weak."
+# %% names=["strong", "weak", "twin 1", "twin 2", "twin 3"] words=["strong and its twins"] alt="Two bar charts. Shuffled one at a time, weak ranks above strong and each of its three twins. Shuffled as a group, strong with its twins is more than twice as important as weak."
 random = np.random.default_rng(0)
 toy = pd.DataFrame(random.normal(size=(3_000, 2)), columns=["strong", "weak"])
 target = 1.5 * toy["strong"] + toy["weak"] + random.normal(scale=0.3, size=len(toy))
@@ -165,7 +165,7 @@ assert alone.table["mean"].drop("weak").sum() < 0.5 * grouped.table["mean"]["str
 # other row. Latitude and longitude show why. They are only moderately correlated, but they are one
 # fact: where the flat is.
 
-# %% alt="Two density maps of the listings. Shuffled together, the coordinates keep the shape of the city. Shuffled separately, they smear into places that have no listings."
+# %% words=["One shuffle", "Two shuffles"] alt="Two density maps of the listings. Shuffled together, the coordinates keep the shape of the city. Shuffled separately, they smear into places that have no listings."
 place = ["longitude", "latitude"]
 first, second = random.permutation(len(X_test)), random.permutation(len(X_test))
 together, apart = X_test.copy(), X_test.copy()
@@ -260,7 +260,7 @@ assert dependence.matrix.loc["longitude"].idxmax() == "latitude"
 # bedrooms and with the price, and we need not choose. Each group is shuffled in its own turn, so
 # groups may overlap. A mapping gives them readable labels.
 
-# %% alt="Importance of four named groups. Everything made from price is first, everything made from bedrooms second, location third and bathrooms last."
+# %% words=["all from price", "all from bedrooms", "all from bathrooms", "location"] alt="Importance of four named groups. Everything made from price is first, everything made from bedrooms second, location third and bathrooms last."
 from_both = ["beds_per_price", "price_to_median_beds"]
 by_meaning = {
     "all from price": ["price", *from_both],

@@ -53,7 +53,7 @@ assert round((y_test == "died").mean(), 2) == 0.61
 # Take four passengers, and ask the model a what-if question. What would it predict if all four were
 # 5 years old, with the same sex, class and fare as before? Then ask again for 15, 30 and 50.
 
-# %%
+# %% words=["if {age}", "woman", "man", "{sexes[p.Sex]}, class {p.Pclass}", "mean"]
 four = X.iloc[[0, 1, 2, 6]]
 ages = [5, 15, 30, 50]
 
@@ -62,7 +62,8 @@ for age in ages:
     overwritten = four.assign(Age=float(age))
     answers[f"if {age}"] = model.predict_proba(overwritten)[:, 1]
 
-labels = [f"{p.Sex}, class {p.Pclass}" for p in four.itertuples()]
+sexes = {"female": "woman", "male": "man"}
+labels = [f"{sexes[p.Sex]}, class {p.Pclass}" for p in four.itertuples()]
 answers = pd.DataFrame(answers, index=labels)
 answers.loc["mean"] = answers.mean()
 answers.round(2)
@@ -216,7 +217,7 @@ np.testing.assert_allclose(shown.pd_results[0]["average"][0], effects["SibSp"].v
 # [resamples](../docs/en/glossary.md#resampling), random draws of the rows in which a row may come
 # twice, and plot every curve.
 
-# %% alt="Two panels of partial dependence on Fare for invented outcomes. On the left, one model's curve has clear bumps around the flat truth. On the right, twenty refitted curves scatter widely on both sides of the truth."
+# %% words=["One model", "Twenty refits"] alt="Two panels of partial dependence on Fare for invented outcomes. On the left, one model's curve has clear bumps around the flat truth. On the right, twenty refitted curves scatter widely on both sides of the truth."
 from sklearn.base import clone
 
 rng = np.random.default_rng(1)

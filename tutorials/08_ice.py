@@ -39,14 +39,15 @@ print(f"Accuracy on held-out rows: {model.score(X_test, y_test):.2f}")
 # Take one passenger and make a copy of their row for each age from 1 to 60. Change nothing else.
 # The predictions for those copies are that passenger's curve. Here are three.
 
-# %% alt="Predicted survival against age for three passengers. A woman in first class stays near 1 at every age. A man in third class falls from about 0.8 to about 0.1 in his early teens. A woman in third class lies mostly between them."
+# %% words=["woman", "man", "{sexes[passenger.Sex]}, class {passenger.Pclass}"] alt="Predicted survival against age for three passengers. A woman in first class stays near 1 at every age. A man in third class falls from about 0.8 to about 0.1 in his early teens. A woman in third class lies mostly between them."
 ages = np.arange(1.0, 61)
 three = X.iloc[:3]
 
+sexes = {"female": "woman", "male": "man"}
 by_hand = {}
 for i, passenger in enumerate(three.itertuples()):
     copies = three.iloc[[i] * len(ages)].assign(Age=ages)
-    label = f"{passenger.Sex}, class {passenger.Pclass}"
+    label = f"{sexes[passenger.Sex]}, class {passenger.Pclass}"
     by_hand[label] = model.predict_proba(copies)[:, 1]
 
 by_hand = pd.DataFrame(by_hand, index=ages)
@@ -54,9 +55,9 @@ colours = ["#0072b2", "#d55e00", "#009e73"]
 by_hand.plot(xlabel="Age", ylabel="probability of survival", color=colours)
 
 # %% tags=["check"]
-assert by_hand["female, class 1"].min() > 0.85
-assert (by_hand.rank(axis=1)["female, class 3"] == 2).mean() > 0.8
-assert by_hand["male, class 3"][5] > 0.75 and by_hand["male, class 3"][15] < 0.15
+assert by_hand["woman, class 1"].min() > 0.85
+assert (by_hand.rank(axis=1)["woman, class 3"] == 2).mean() > 0.8
+assert by_hand["man, class 3"][5] > 0.75 and by_hand["man, class 3"][15] < 0.15
 
 # %% [markdown]
 # One model gives three different stories. The woman in first class is predicted to survive at any
@@ -175,7 +176,7 @@ assert 8 < slopes.grid["Age"][slopes.mean.argmin()] < 14
 # score, unless they carry a certain gene. Then it takes 2 points away. Half of the patients are
 # carriers.
 
-# %%
+# %% names=["dose", "age", "carrier"]
 rng = np.random.default_rng(0)
 trial = pd.DataFrame({"dose": rng.uniform(0, 10, 2000)})
 trial["age"] = rng.uniform(20, 80, 2000)

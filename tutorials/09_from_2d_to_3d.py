@@ -233,7 +233,7 @@ np.testing.assert_allclose(il.partial_dependence(price, homes, "rate").values, [
 # asks about a district with no rooms and no people, at latitude 0 and longitude 0, in the Atlantic
 # off Africa. We can reproduce it by passing that one row as the whole table.
 
-# %% alt="Two cubes on one colour scale. The true partial dependence runs from dark to bright. The zero-filled one is much darker throughout, and has no bright corner."
+# %% words=["True", "Filled with zeros"] alt="Two cubes on one colour scale. The true partial dependence runs from dark to bright. The zero-filled one is much darker throughout, and has no bright corner."
 zeros = pd.DataFrame(0.0, index=[0], columns=X.columns)
 shortcut = il.partial_dependence(model, zeros, three, grid=cube.grid)
 
@@ -293,7 +293,7 @@ assert (X_test["AveOccup"] < whole["AveOccup"][1]).mean() > 0.99 and X["AveOccup
 # **Exercise 2.** We explained one of five models. Do the other four agree about the interaction?
 # For each, compute the gain from 4 people per household to 2, at a low and at a high income.
 
-# %% tags=["solution"]
+# %% words=["fold"] tags=["solution"]
 corners = {"MedInc": [2, 6], "AveOccup": [4, 2]}
 results = [il.partial_dependence(m, X_test, two, grid=corners) for m in models]
 gains = [np.diff(result.values)[:, 0] for result in results]

@@ -332,7 +332,7 @@ for response, is_parallel in {"probability": False, "raw": True}.items():
 # drives both ice-cream sales and sunburn. Ice cream does nothing, but the model is not given the
 # heat.
 
-# %%
+# %% names=["ice_cream"]
 heat = rng.normal(size=2000)
 days = pd.DataFrame({"ice_cream": heat + rng.normal(0, 0.3, 2000)})
 sunburn = heat + rng.normal(0, 0.3, 2000)

@@ -88,6 +88,19 @@ def test_a_copied_script_runs_after_its_pages_install_line(visit, install, tmp_p
         reader.run(folder, "script.py")
 
 
+@pytest.mark.parametrize("language", LANGUAGES[1:], ids=code_of)
+@pytest.mark.parametrize("name", ["training_vs_held_out", "figure_for_paper"])
+def test_a_translated_script_finds_its_font_after_its_install_line(
+    visit, install, tmp_path, language, name
+):
+    page = visit(f"{language.prefix}gallery/{name}/", permissions=CLIPBOARD)
+    line = page.locator(".install pre code").inner_text()
+    assert "noto-cjk-sans-otc" in line
+    for script in page.locator(".highlight:not(.install *) code").all_text_contents():
+        (tmp_path / "script.py").write_text(f"{script}\nplt.savefig('drawn.png')", "utf-8")
+        install(line.strip()).run(tmp_path, "-W", "error:Glyph", "script.py")
+
+
 def test_each_copied_example_of_the_api_runs_alone(visit, install, tmp_path):
     reader = install(install_line(visit("", permissions=CLIPBOARD)))
     page = visit("api/", permissions=CLIPBOARD)
@@ -120,11 +133,13 @@ def test_a_downloaded_tutorial_runs_after_its_install_line(visit, install, tmp_p
 
 
 @pytest.mark.parametrize("source", TUTORIALS + RECIPES, ids=name_of)
-def test_each_language_downloads_the_same_code_with_links_that_work(source):
-    top, codes = site_url(), []
+def test_each_language_downloads_the_code_of_its_page_with_links_that_work(source):
+    top = site_url()
     for language in LANGUAGES:
         notebook = nbformat.read(SITE / language.prefix / f"notebooks/{source.name}.ipynb", 4)
-        codes.append([cell.source for cell in notebook.cells if cell.cell_type == "code"])
+        code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+        shown = [block.text.strip() for block in html(language.prefix + source.url).select("pre")]
+        assert code and set(code) <= set(shown)
         text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         for link in prose.links(text):
             assert re.match("https?://", link)
@@ -133,4 +148,3 @@ def test_each_language_downloads_the_same_code_with_links_that_work(source):
                 url, _, anchor = link.removeprefix(top).partition("#")
                 target = html(url)
                 assert target.find(id=anchor) if anchor else target.h1
-    assert codes[0] and all(code == codes[0] for code in codes)

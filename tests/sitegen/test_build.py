@@ -1,5 +1,6 @@
 """Builds a small site for real, in English and in a language that the project does not have."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,13 @@ assert same
 """
 
 
+def in_french(text):
+    text = re.sub(
+        "(?m)^(.*) =>$", lambda line: f"{line[0]} {line[1].replace('answer', 'réponse')}", text
+    )
+    return text.replace("By hand", "À la main")
+
+
 def add_french(project):
     for code in project.languages.keys() - {"en"}:
         shutil.rmtree(project.root / "docs" / code)
@@ -68,7 +76,7 @@ def add_french(project):
     shutil.copy(project.root / "docs/en/glossary.yml", project.root / "docs/fr")
     for source in find_sources(project.root):
         pieces = translations.english_pieces(read_page(source))
-        french = [replace(p, text=p.text.replace("By hand", "À la main")) for p in pieces]
+        french = [replace(piece, text=in_french(piece.text)) for piece in pieces]
         project.write(source.translation("fr"), translations.format_pieces(french))
     assert list(read_languages(project.root)) == ["en", "fr"]
 
@@ -116,6 +124,19 @@ def test_a_new_language_needs_no_code_and_keeps_the_english_anchors(built):
     assert page.html["lang"] == "fr"
     assert page.select_one("h2#by-hand").text == "À la main"
     assert page.find("a", string="a recipe")["href"] == "../../gallery/line/"
+
+
+def test_a_translated_page_shows_what_its_own_code_prints(built):
+    page = html(built, "fr/tutorials/01_one")
+    assert 'print("<b>réponse</b>")' in page.select_one(".solution code[lang=fr]").text
+    assert page.select_one(".output[lang=fr]").text == "<b>réponse</b>"
+
+
+def test_a_site_of_one_language_opens_on_it_and_offers_no_other(built, tmp_path):
+    build_site(built.root, tmp_path / "site", URL, ["fr"])
+    assert "url=fr/" in (tmp_path / "site/index.html").read_text("utf-8")
+    assert 'hreflang="en"' not in (tmp_path / "site/fr/index.html").read_text("utf-8")
+    assert not (tmp_path / "site/tutorials").exists()
 
 
 def test_a_download_is_executed_translated_and_linked_to_the_site(built):

@@ -77,5 +77,5 @@ def test_a_reference_page_is_cut_at_headings_and_keeps_its_code_out_of_the_piece
 
 def test_a_language_that_lacks_a_label_is_refused(project):
     project.edit("docs/ja/language.yml", "  solution:", "  answer:")
-    with pytest.raises(BuildError, match="docs/ja/language.yml: labels .* 'solution'"):
+    with pytest.raises(BuildError, match="docs/ja/: the labels .* 'solution'"):
         read_languages(project.root)

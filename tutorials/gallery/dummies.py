@@ -1,7 +1,7 @@
 # %% [markdown] group="project" order=3 description="Vary the original column, not one of its dummies, with no need to refit." keywords="get_dummies, one-hot, dummy variables, drop_first, indicator columns"
 # # Explain a model fitted on dummies
 
-# %% alt="Two panels of partial dependence on one scale. On the left, the dummy plan_plus seems to change nothing. On the right, the original column shows that plus and pro are both 3 above basic."
+# %% names=["plan", "basic", "plus", "pro", "plan_plus"] alt="Two panels of partial dependence on one scale. On the left, the dummy plan_plus seems to change nothing. On the right, the original column shows that plus and pro are both 3 above basic."
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd

@@ -1,7 +1,7 @@
 # %% [markdown] group="importance" order=5 description="Shuffle columns that belong together as one, under a name of your own."
 # # Measure features in groups
 
-# %% alt="Bars for four groups of features in California housing. Income is first and location second, far ahead of the people and the houses."
+# %% words=["location", "income", "the houses", "the people"] alt="Bars for four groups of features in California housing. Income is first and location second, far ahead of the people and the houses."
 import matplotlib.pyplot as plt
 from lightgbm import LGBMRegressor
 from sklearn.model_selection import train_test_split

@@ -1,7 +1,7 @@
 # %% [markdown] group="project" order=7 description="Combine plots in one figure of the right size, label it your way, and save it as PDF and PNG."
 # # Make a figure for a paper
 
-# %% alt="A figure of two panels in a serif font. Panel a ranks the features by permutation importance, and panel b shows rentals rising with temperature."
+# %% words=["Temperature (°C)", "Predicted rentals a day"] alt="A figure of two panels in a serif font. Panel a ranks the features by permutation importance, and panel b shows rentals rising with temperature."
 import matplotlib.pyplot as plt
 from lightgbm import LGBMRegressor
 from sklearn.model_selection import train_test_split
@@ -12,9 +12,10 @@ X, y = il.datasets.load_bike()
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
 model = LGBMRegressor(verbose=-1).fit(X_train, y_train)
 labels = {"xlabel": "Temperature (°C)", "ylabel": "Predicted rentals a day"}
+fonts = ["serif", *plt.rcParams["font.family"][1:]]  # keep any fallback fonts
 
 # Type 42 embeds TrueType fonts, which many journals ask for.
-with plt.rc_context({"font.family": "serif", "pdf.fonttype": 42}):
+with plt.rc_context({"font.family": fonts, "pdf.fonttype": 42}):
     figure, (left, right) = plt.subplots(1, 2, figsize=(7, 3), layout="constrained")
     il.permutation_importance(model, X_test, y_test).plot(left)
     il.partial_dependence(model, X_test, "temp").plot(right)

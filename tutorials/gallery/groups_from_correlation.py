@@ -1,7 +1,7 @@
 # %% [markdown] group="importance" order=6 description="Let the data find the columns that stand in for each other, and shuffle them together."
 # # Group features by their correlation
 
-# %% alt="Bars for groups of wine measurements. The group of total_phenols, flavanoids and the other correlated columns is the most important."
+# %% names=["od280/od315"] alt="Bars for groups of wine measurements. The group of total_phenols, flavanoids and the other correlated columns is the most important."
 import matplotlib.pyplot as plt
 from sklearn.datasets import load_wine
 from sklearn.ensemble import RandomForestClassifier

@@ -1,7 +1,7 @@
 # %% [markdown] group="importance" order=3 description="Random numbers show what no importance looks like, and which method can be fooled."
 # # Add a column of noise as a control
 
-# %% alt="Two bar charts for Titanic. Impurity importance ranks the noise column among the top features. Held-out permutation importance puts it near zero."
+# %% names=["noise", "Sex_male"] alt="Two bar charts for Titanic. Impurity importance ranks the noise column among the top features. Held-out permutation importance puts it near zero."
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd

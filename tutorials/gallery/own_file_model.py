@@ -1,7 +1,7 @@
 # %% [markdown] group="project" order=1 description="Go from the table that you have read to a scored model and a plot of what matters." keywords="own data, first model, classification, regression"
 # # Fit and explain your own table
 
-# %% alt="Permutation importance for bike rentals. Days since 2011 and temperature lead by far."
+# %% words=["Accuracy"] alt="Permutation importance for bike rentals. Days since 2011 and temperature lead by far."
 import matplotlib.pyplot as plt
 import pandas as pd
 from sklearn import ensemble

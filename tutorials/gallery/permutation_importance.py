@@ -19,7 +19,7 @@ print(f"Held-out score: {result.baseline:.2f}")
 result.plot()
 plt.show()
 
-# %% tags=["sklearn"]
+# %% words=["Drop in score when shuffled (whiskers: spread between shuffles)"] tags=["sklearn"]
 import matplotlib.pyplot as plt
 import pandas as pd
 from sklearn.datasets import load_diabetes

@@ -17,7 +17,7 @@ tree = DecisionTreeClassifier(max_leaf_nodes=5, random_state=0)
 model = make_pipeline(encode, tree).fit(X, y)
 
 rules = il.tree_rules(model, X)
-print(rules.to_text(lang="en"))  # or "zh", "ja"
+print(rules.to_text())  # lang= chooses "en", "zh" or "ja"
 
 # %% tags=["check"]
 table = rules.table.set_index("rule")

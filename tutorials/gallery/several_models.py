@@ -1,7 +1,7 @@
 # %% [markdown] group="effects" order=7 description="Draw the same feature's effect for several models in one plot, to see where they agree."
 # # Compare several models
 
-# %% alt="Predicted rentals against temperature for three models. The linear model rises throughout. The forest and the boosted trees rise, level off and fall on the hottest days."
+# %% words=["linear", "forest", "boosting"] alt="Predicted rentals against temperature for three models. The linear model rises throughout. The forest and the boosted trees rise, level off and fall on the hottest days."
 import matplotlib.pyplot as plt
 import pandas as pd
 from lightgbm import LGBMRegressor

@@ -1,7 +1,7 @@
 # %% [markdown] group="effects" order=8 description="Average over each group's own rows, to see whether a feature acts differently in each."
 # # Compare subgroups
 
-# %% alt="Predicted survival against age for female and male passengers. The curve for females stays high. The curve for males falls steeply after childhood."
+# %% words=["Female", "Male"] alt="Predicted survival against age for female and male passengers. The curve for females stays high. The curve for males falls steeply after childhood."
 import matplotlib.pyplot as plt
 from lightgbm import LGBMClassifier
 
@@ -11,9 +11,10 @@ X, y = il.datasets.load_titanic()
 y = y.map({0: "died", 1: "survived"})
 model = LGBMClassifier(num_leaves=8, learning_rate=0.05, verbose=-1).fit(X, y)
 
+labels = {"female": "Female", "male": "Male"}
 fig, ax = plt.subplots(figsize=(7, 4), layout="constrained")
 for group, rows in X.groupby("Sex", observed=True):
-    il.partial_dependence(model, rows, "Age").plot(ax, label=group)
+    il.partial_dependence(model, rows, "Age").plot(ax, label=labels[group])
 plt.show()
 
 # %% tags=["check"]

@@ -1,7 +1,7 @@
 # %% [markdown] group="importance" order=2 description="A feature that matters only on the training rows is one that the model overfits."
 # # Compare training and held-out rows
 
-# %% alt="Pairs of bars for ten features. On training rows every feature has some importance. Held out, only bmi and s5 keep much of it."
+# %% words=["Training rows", "Held out"] alt="Pairs of bars for ten features. On training rows every feature has some importance. Held out, only bmi and s5 keep much of it."
 import matplotlib.pyplot as plt
 from sklearn.datasets import load_diabetes
 from sklearn.ensemble import RandomForestRegressor
