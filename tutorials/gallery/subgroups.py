@@ -14,7 +14,7 @@ model = LGBMClassifier(num_leaves=8, learning_rate=0.05, verbose=-1).fit(X, y)
 labels = {"female": "Female", "male": "Male"}
 fig, ax = plt.subplots(figsize=(7, 4), layout="constrained")
 for group, rows in X.groupby("Sex", observed=True):
-    il.partial_dependence(model, rows, "Age").plot(ax, label=labels[group])
+    il.partial_dependence(model, rows, "Age").plot(ax, label=labels.get(group, group))
 plt.show()
 
 # %% tags=["check"]
