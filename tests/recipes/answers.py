@@ -4,8 +4,10 @@ Each takes `run`, which has the script's variables, `printed` and `words`, and t
 """
 
 import re
+from pathlib import Path
 
 import numpy as np
+from matplotlib.image import imread
 from scipy.special import logit
 from sklearn.base import clone
 from sklearn.metrics import get_scorer, r2_score
@@ -69,13 +71,21 @@ def centred_ice(run, job):
     assert "premium" in run.words
 
 
-def labelled(run, job):
-    assert all(label in run.words for pair in run.y_labels.items() for label in pair)
+def cjk_labels(run, job):
+    check_corners(run.result, job.predict, job.X)
+    for ax, names, mean in (run.left, run.chinese, "均值"), (run.right, run.japanese, "平均"):
+        assert ax.get_xlabel() == names["plan"] and names["basic"] in run.words
+        assert ax.get_ylabel().endswith(mean)
 
 
 def figure_for_paper(run, job):
-    assert (run.right.get_xlabel(), run.right.get_ylabel()) == ("Price (€)", "Outcome")
-    assert {label.get_text() for label in run.left.get_yticklabels()} == set(job.X)
+    assert all(name in run.words for name in run.names.values())
+    x, y = run.left.lines[-1].get_data()
+    close(y[0], loops.dependence(job.predict, job.X, {"price": x[:1]}).flat[-1])
+    for label in run.left.xaxis.label, run.left.yaxis.label, run.right.xaxis.label:
+        assert label.get_fontsize() == 7 and label.get_fontfamily() == ["serif"]
+    assert round(imread("example_figure.png").shape[1] / 600 * 2.54, 2) == 8
+    assert b"/FontFile2" in Path("example_figure.pdf").read_bytes()  # TrueType
 
 
 def log_odds(run, job):

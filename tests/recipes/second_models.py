@@ -28,7 +28,6 @@ from xgboost import XGBRegressor
 from tests.plain import CATBOOST, LIGHTGBM, fitted
 
 NUMBER, TWO_CLASSES, THREE_CLASSES = OUTCOMES = "number", "two classes", "three classes"
-IN_CJK = {"plan": "套餐", "price": "お値段"}
 
 
 def customers(outcome, n_rows, seed):
@@ -127,10 +126,6 @@ def in_polars(X):
     return pl.from_pandas(with_category(X))
 
 
-def in_cjk(X):
-    return X.rename(columns=IN_CJK)
-
-
 def without_gaps(X):
     return X.fillna({"tenure": 0, "plan": "none"})
 
@@ -179,7 +174,6 @@ NATIVE = [XGBOOST, CATBOOST_2, LIGHTGBM_3]
 TREES = [Job("tree", outcome, encoded(tree(outcome))) for outcome in OUTCOMES]
 # With this many trees, every row is left out by some.
 BAGGED = [Job("large forest", outcome, encoded(forest(outcome, 30))) for outcome in OUTCOMES]
-CJK = [Job("CJK", outcome, encoded(tree(outcome)), in_cjk) for outcome in OUTCOMES]
 FLOATS = [Job("floats", outcome, bare(forest(outcome)), floats) for outcome in OUTCOMES]
 POLARS = [
     Job("polars", NUMBER, bare(HistGradientBoostingRegressor(max_iter=5)), in_polars),

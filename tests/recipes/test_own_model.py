@@ -36,8 +36,8 @@ EXAMPLE_WORDS = [
         r"houses?",
         "temperature",
         "°C",
-        "天气",
-        "風の強さ",
+        "humidity",
+        r"\w*(?:天气|天気|租车量|貸出数)\w*",
     ],
 ]
 OF_EXAMPLES = re.compile(rf"(?<!\w)({'|'.join(EXAMPLE_WORDS)})(?!\w)", re.IGNORECASE)
@@ -65,6 +65,11 @@ def other_score(job):
     return '"neg_mean_absolute_error"' if job.outcome == jobs.NUMBER else '"recall_macro"'
 
 
+def names_with_units(job):
+    names = {"price": "Price (€)", "tenure": "Tenure (years)"}
+    return names | {"output": "spend (€)"} if job.outcome == jobs.NUMBER else names
+
+
 PRICE, RATING, TENURE, PLAN = '"price"', '"rating"', '"tenure"', '"plan"'
 TWO, THREE = {"features": ["tenure", "plan"]}, {"features": ["price", "tenure", "plan"]}
 TARGET = {"target": lambda job: job.target}
@@ -83,7 +88,12 @@ ENTRIES = {
     ),
     "chosen_score": Entry(answers.chosen_score, {'"recall"': other_score}),
     "cjk_labels": Entry(
-        answers.labelled, {"y_labels": {"套餐": "预测", "お値段": "予測"}}, jobs.CJK
+        answers.cjk_labels,
+        {
+            '"weather"': PLAN,
+            "chinese": {"plan": "套餐", "basic": "基础版"},
+            "japanese": {"plan": "プラン", "basic": "ベーシック"},
+        },
     ),
     "contours": Entry(answers.dependence, {'"bmi"': PRICE, '"s5"': TENURE}),
     "correlation_heat_map": Entry(answers.correlation, {}, ONE_TABLE, "For your own table"),
@@ -97,7 +107,7 @@ ENTRIES = {
     ),
     "figure_for_paper": Entry(
         answers.figure_for_paper,
-        {'"temp"': PRICE, "labels": {"xlabel": "Price (€)", "ylabel": "Outcome"}},
+        {'"temp"': PRICE, '"hum"': TENURE, "names": names_with_units},
     ),
     "groups_from_correlation": Entry(answers.importance),
     "ice_curves": Entry(answers.ice, {'"bmi"': PRICE}),

@@ -1,15 +1,16 @@
 # %% [markdown] group="effects" order=6 description="Draw a classifier's effect on both scales: probability for readers, log-odds for the model's own shape."
 # # Compare log-odds with probability
 
-# %% alt="Two panels against temperature. The probability of a busy day follows an S-shaped curve. The log-odds follow a straight line."
+# %% names=["many rentals"] alt="Two panels against temperature. The probability of many rentals follows an S-shaped curve. The log-odds follow a straight line."
 import matplotlib.pyplot as plt
 from sklearn.linear_model import LogisticRegression
 
 import interp_lib as il
 
 days, rentals = il.datasets.load_bike()
-X, is_busy = days[["temp", "hum", "windspeed"]], rentals > 4000
-model = LogisticRegression().fit(X, is_busy)
+X = days[["temp", "hum", "windspeed"]]
+y = (rentals > 4000).map({False: "few rentals", True: "many rentals"})
+model = LogisticRegression().fit(X, y)
 
 probability = il.partial_dependence(model, X, "temp")
 log_odds = il.partial_dependence(model, X, "temp", response="raw")
