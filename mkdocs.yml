@@ -21,27 +21,10 @@ plugins:
   - mkdocs-jupyter:
       include: ["*.ipynb"]
       cache: false
-  - mkdocstrings:
-      enable_inventory: false
-      handlers:
-        python:
-          paths: [.]
-          options:
-            docstring_style: numpy
-            docstring_section_style: list
-            members_order: source
-            # `of` is how the library itself makes a result.
-            filters: ["!^_", "!^of$"]
-            separate_signature: true
-            line_length: 1000
-            show_root_heading: true
-            show_root_full_path: false
-            show_bases: false
-            show_labels: false
-            show_source: false
 
 markdown_extensions:
   - attr_list
+  - def_list
   - md_in_html
   - tables
   - pymdownx.highlight

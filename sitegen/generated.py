@@ -23,7 +23,7 @@ def expand(edition: Edition, page: Page, block: str) -> str:
         case ["{{", "install", "}}"]:
             return f"```bash\n{install_command(edition, page)}\n```"
         case [":::", name]:
-            return f"{block}\n\n{_recipes_using(edition, name)}"
+            return _recipes_using(edition, name)
     return block
 
 
@@ -48,7 +48,9 @@ def _gallery(edition: Edition) -> str:
 def _recipes_using(edition: Edition, name: str) -> str:
     call = re.compile(rf"\bil\.{re.escape(name.removeprefix('interp_lib.'))}\(")
     recipes = [page for group in edition.recipe_groups().values() for page in group]
-    using = [page for page in recipes if call.search(page.code_cells[0].source)]
+    # In English, since every translated script calls `il.options`.
+    english = {page.source: page for page in edition.originals}
+    using = [page for page in recipes if call.search(english[page.source].code_cells[0].source)]
     # Nearly every recipe loads a data set, so those lists would say nothing.
     if not using or ".datasets." in name:
         return ""

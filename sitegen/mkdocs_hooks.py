@@ -80,7 +80,7 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
     soup = _from_notebook(html, labels["solution"]) if kind == "tutorial" else _parse(html)
     original = next(other for other in edition.originals if other.source == ours.source)
     polish.set_anchors(soup, ours, prose.anchors(original.text))
-    docstrings.tidy(soup)
+    docstrings.link_names(soup)
     config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
     polish.tidy_data_frames(soup)
     polish.make_scrollable(soup)

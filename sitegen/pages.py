@@ -11,7 +11,7 @@ from mkdocs.utils.meta import get_data
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
-from sitegen import BuildError, prose, read_source
+from sitegen import BuildError, docstrings, prose, read_source
 from sitegen.languages import ENGLISH
 
 # What ends a piece of prose on a reference page: a code block, a generated part or a heading.
@@ -109,7 +109,10 @@ def find_sources(root: Path, names: list[str] | None = None) -> list[Source]:
 
 def read_page(source: Source) -> Page:
     text = read_source(source.path)
-    cells = _doc_cells(text) if source.kind == "doc" else jupytext.reads(text, "py:percent").cells
+    if source.kind == "doc":
+        cells = _doc_cells(source.root, text)
+    else:
+        cells = jupytext.reads(text, "py:percent").cells
     if not cells or cells[0].cell_type != "markdown" or not cells[0].source.startswith("# "):
         raise BuildError(f"{source}: a page must start with a Markdown '# Title'.")
     for cell in cells:
@@ -118,9 +121,13 @@ def read_page(source: Source) -> Page:
     return Page(source, cells)
 
 
-def _doc_cells(text: str) -> list[NotebookNode]:
+def _doc_cells(root: Path, text: str) -> list[NotebookNode]:
     body, options = get_data(text)
-    cells = [_doc_cell(block.strip()) for block in _BLOCKS.split(body) if block and block.strip()]
+    cells = []
+    for block in [block.strip() for block in _BLOCKS.split(body) if block and block.strip()]:
+        if block.startswith("::: "):
+            cells += docstrings.cells(root, block.removeprefix("::: "))
+        cells.append(_doc_cell(block))
     for first in cells[:1]:
         first.metadata.update(options)
     return cells

@@ -20,7 +20,7 @@ def set_anchors(soup: BeautifulSoup, page: Page, anchors: list[str]) -> None:
     written = [
         heading
         for heading in soup.find_all(HEADINGS)
-        if not heading.css.closest(".generated, .output, .doc")
+        if not heading.css.closest(".generated, .output")
     ]
     if len(written) != len(anchors):
         raise BuildError(f"{page.source}: start each heading with # at the start of its line.")

@@ -10,13 +10,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from sitegen import BuildError, code_translation, read_source
+from sitegen import BuildError, code_translation, docstrings, read_source
 from sitegen.fidelity import differences
 from sitegen.languages import Language
 from sitegen.pages import Page, find_sources
 
 _MARKER = re.compile(
-    r"^<!-- (description|keywords|text|alt|code|names)(?: (\w+))? -->[ \t]*$", re.MULTILINE
+    r"^<!-- (description|keywords|text|docstring|alt|code|names)(?: (\w+))? -->[ \t]*$",
+    re.MULTILINE,
 )
 
 
@@ -31,7 +32,11 @@ class Piece:
 
 
 def english_pieces(page: Page) -> list[Piece]:
-    prose = [(kind, holder[key]) for kind, holder, key in _slots(page)]
+    prose: list[tuple[str, str]] = []
+    for kind, holder, key in _slots(page):
+        # What several docstrings say alike, such as "Returns:", is translated once.
+        if kind != docstrings.KIND or (kind, holder[key]) not in prose:
+            prose.append((kind, holder[key]))
     code = code_translation.blank_pieces(page).items()
     return [Piece(kind, _hash(text), text) for kind, text in [*prose, *code]]
 
@@ -102,10 +107,12 @@ def translate(page: Page, language: Language) -> Page:
     if path == page.source.path:
         return translated
     pieces = read_pieces(path) if path.exists() else []
-    for _, holder, key in _slots(translated):
-        if piece := next((piece for piece in pieces if piece.stamp == _hash(holder[key])), None):
+    for kind, holder, key in _slots(translated):
+        wanted = _hash(holder[key])
+        if piece := next((piece for piece in pieces if piece.stamp == wanted), None):
             holder[key] = piece.text
-            pieces.remove(piece)
+            if kind != docstrings.KIND:
+                pieces.remove(piece)
     # Each line of these quotes its English, so it can be tried out before it is stamped.
     lines = {piece.kind: piece.text for piece in pieces if piece.kind in code_translation.KINDS}
     code_translation.translate_code(translated, language, lines)
@@ -125,6 +132,8 @@ def _piece_problems(
         found = code_translation.line_problems(page, ours.kind, ours.text, english, language)
         return [f"{ours.kind} {problem}" for problem in found]
     found = differences(theirs.text, ours.text, english, language)
+    if ours.kind == docstrings.KIND:
+        found += docstrings.differences(theirs.text, ours.text)
     return [f"{theirs} {difference}" for difference in found]
 
 
@@ -135,7 +144,7 @@ def _slots(page: Page) -> Iterator[tuple[str, Any, str | int]]:
             yield kind, page.options, kind
     for cell in page.cells:
         if cell.cell_type == "markdown":
-            yield "text", cell, "source"
+            yield cell.get("kind", "text"), cell, "source"
         for index in range(len(cell.metadata.get("alt", []))):
             yield "alt", cell.metadata.alt, index
 
