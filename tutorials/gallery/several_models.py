@@ -28,6 +28,10 @@ for name, model in models.items():
     values = il.partial_dependence(model, X, "temp").values
     assert values[25] > values[0] + 1000
     assert (values[-1] < values.max() - 100) == (name != "linear")
+first, second = (il.main_effects(models[name], X, ["temp", "hum"]) for name in ["linear", "forest"])
+panels = second.plot(first.plot(label="linear"), label="forest")
+for panel in panels.flat:
+    assert {"linear", "forest"} <= {line.get_label() for line in panel.lines}
 
 # %% [markdown]
 # All three models agree that warmth brings more bike rentals. Both tree models also find that
@@ -37,5 +41,6 @@ for name, model in models.items():
 # **Caveat.** The plot does not say which model is right. Compare their held-out scores as well.
 #
 # **For your own model**, replace `models`, `X`, `y` and `"temp"`. Drop `.fit(X, y)` if they are
-# fitted already, and use the same rows for all. See [partial
+# fitted already, and use the same rows for all. `il.main_effects` overlays a second model in the
+# same way: pass its `plot` the panels that the first one returned. See [partial
 # dependence](../07_partial_dependence.py).

@@ -29,8 +29,7 @@ assert len(figure.layout.sliders[0].steps) == len(result.grid["HouseAge"])
 # the edge of small households lifts. Heights and colours keep one scale at every step, so any
 # movement is a real change in the prediction. Pale regions have no districts nearby.
 #
-# **Caveat.** This needs plotly (`pip install plotly`) and a browser. For print, use
-# [panels](three_feature_panels.py).
+# **Caveat.** This needs plotly and a browser. For print, use [panels](three_feature_panels.py).
 #
 # **For your own model**, replace `model`, `X` and `features`; the last one goes on the slider.
 # `figure.write_html("effect.html")` saves a page that works offline. See [from 2D to
