@@ -11,6 +11,10 @@
 #
 # A bike-sharing scheme in Washington, D.C. counted its rentals on every day of 2011 and 2012. We
 # will predict that count from the weather and the calendar.
+#
+# The library labels its figures and results in English, with your columns' own names. One call of
+# `il.options` after the imports sets [another language, or other names](../docs/en/figures.md),
+# and changes no number.
 
 # %%
 import matplotlib.pyplot as plt
@@ -52,7 +56,7 @@ assert model.booster_.num_trees() == 100 and round(len(X_test) / len(X), 2) == 0
 # one column, score the model again, and note how much worse it does. That is **permutation
 # importance**.
 
-# %% alt="Bars of permutation importance. Days since 2011 is the longest by far, then temperature, then humidity. The other five features have short bars or none."
+# %% alt="Bars of permutation importance. The count of days is the longest by far, then temperature, then humidity. The other five features have short bars or none."
 importance = il.permutation_importance(model, X_test, y_test)
 importance.plot()
 

@@ -53,7 +53,7 @@ assert len(X) == 731 and round(cross_val_score(model, X, y, cv=folds).mean(), 2)
 # smallest. The size of the errors that remain tells us how far each weight might move if we had
 # observed other days: this is its **standard error**.
 
-# %%
+# %% words=["Weight", "Standard error"]
 dummies = pd.get_dummies(X, drop_first=True, dtype=float).assign(intercept=1.0)
 A = dummies.to_numpy()
 
@@ -62,7 +62,7 @@ residuals = y - A @ weights
 noise = (residuals**2).sum() / (A.shape[0] - A.shape[1])
 se = np.sqrt(noise * np.diag(np.linalg.inv(A.T @ A)))
 
-by_hand = pd.DataFrame({"weight": weights, "se": se}, index=dummies.columns)
+by_hand = pd.DataFrame({"Weight": weights, "Standard error": se}, index=dummies.columns)
 by_hand.head(4).round(2)
 
 # %% [markdown]
@@ -121,10 +121,11 @@ assert round(y[X["season"] == "summer"].mean() - y[X["season"] == "winter"].mean
 
 # %%
 from_spring = make_pipeline(encoder("spring"), LinearRegression()).fit(X, y)
-seasons = il.linear_summary(from_spring, X, y).table.filter(like="season", axis=0)
-seasons[["reference", "weight", "ci_low", "ci_high"]].round()
+against_spring = il.linear_summary(from_spring, X, y)
+against_spring
 
 # %% tags=["check"]
+seasons = against_spring.table.filter(like="season", axis=0)
 np.testing.assert_allclose(from_spring.predict(X), model.predict(X), atol=1e-6)
 assert table.loc["season = summer", "ci_low"] < 0 < table.loc["season = summer", "ci_high"]
 assert round(seasons.loc["season = summer", "weight"]) == -761 and (seasons["ci_high"] < 0).all()
@@ -149,7 +150,7 @@ summary.plot()
 # `summary.plot(per_sd=True)` draws it. The **t statistic** is the weight divided by its standard
 # error. Beyond about 2 in size, the 95% interval no longer holds zero.
 
-# %% alt="Terms sorted by the size of their t statistic. Days since 2011 leads with 28.5, then temperature with 15.7. Working day and summer are last, in grey."
+# %% alt="Terms sorted by the size of their t statistic. The count of days leads with 28.5, then temperature with 15.7. Working day and summer are last, in grey."
 summary.plot_importance()
 
 # %% tags=["check"]
@@ -180,7 +181,7 @@ assert table["weight_per_sd"].abs().nlargest(2).index.tolist() == ["days_since_2
 # days, with a line at the median. Its whiskers reach the last day within 1.5 box lengths of it, and
 # circles mark those beyond.
 
-# %% tags=["preview"] alt="Box plots of each feature's effect, with the sixth day marked. Temperature and days since 2011 have the widest boxes, and the sixth day lies well to the left of both. A note adds that day's effects to the intercept, which gives its prediction."
+# %% tags=["preview"] alt="Box plots of each feature's effect, with the sixth day marked. Temperature and the count of days have the widest boxes, and the sixth day lies well to the left of both. A note adds that day's effects to the intercept, which gives its prediction."
 effects = summary.effects(X)
 effects.plot(row=5)
 
@@ -222,25 +223,29 @@ assert usual[["temp", "days_since_2011"]].round().tolist() == [1692, 1798]
 # A weight is the slope of a straight line, even when the truth is bent. Here is an invented city
 # where rentals depend on temperature alone, and peak at 15 °C.
 
-# %% words=["straight", "bent"]
+# %%
 rng = np.random.default_rng(0)
 city = pd.DataFrame({"temp": np.linspace(0, 30, 500)})
 rentals = 5000 - 15 * (city["temp"] - 15) ** 2 + rng.normal(0, 300, 500)
 
 straight = il.linear_summary(LinearRegression().fit(city, rentals), city, rentals)
+straight
+
+# %% [markdown]
+# The straight line finds no effect of the only feature that matters, because the rise and the fall
+# cancel. Give the model a squared term as well.
+
+# %% names=["(temp - 15)²"]
 city["(temp - 15)²"] = (city["temp"] - 15) ** 2
 bent = il.linear_summary(LinearRegression().fit(city, rentals), city, rentals)
-
-both = pd.concat({"straight": straight.table, "bent": bent.table})
-both[["weight", "ci_low", "ci_high"]].round(1)
+bent
 
 # %% tags=["check"]
 assert straight.table.loc["temp", "p_value"] > 0.5
 assert bent.table.loc["(temp - 15)²", "ci_low"] < -15 < bent.table.loc["(temp - 15)²", "ci_high"]
 
 # %% [markdown]
-# The straight line finds no effect of the only feature that matters, because the rise and the fall
-# cancel. With a squared term, the model recovers the true −15. To find such bends, look at the
+# With that term, the model recovers the true −15. To find such bends, look at the
 # [partial dependence](07_partial_dependence.py) of a more flexible model.
 #
 # The intervals also assume independent errors of equal spread. Neighbouring days are not
@@ -253,8 +258,9 @@ import statsmodels.formula.api as smf
 formula = "rentals ~ " + " + ".join(X.columns)
 ols = smf.ols(formula, X.assign(rentals=y))
 robust = ols.fit(cov_type="HAC", cov_kwds={"maxlags": 14})
-wider = il.linear_summary(robust, X).table
-wider.loc[["temp"], ["weight", "se", "ci_low", "ci_high"]].round(1)
+wider = il.linear_summary(robust, X).table.loc["temp"]
+print(f"Temperature: weight {wider.weight:.1f}, standard error {wider.se:.1f}")
+print(f"95% interval {wider.ci_low:.0f} to {wider.ci_high:.0f}")
 
 # %% tags=["check"]
 assert residuals.autocorr() > 0.5
@@ -275,10 +281,11 @@ assert robust.conf_int().loc["temp"].round().tolist() == [78, 143]
 # %%
 lasso = make_pipeline(encoder(), StandardScaler(), Lasso(alpha=300)).fit(X, y)
 print(f"R² on held-out days: {cross_val_score(lasso, X, y, cv=folds).mean():.2f}")
-sparse = il.linear_summary(lasso, X, y).table
-sparse.loc[sparse["weight"] != 0, ["weight", "se", "note"]].round(1)
+shrunken = il.linear_summary(lasso, X, y)
+shrunken
 
 # %% tags=["check"]
+sparse = shrunken.table
 assert len(table) == 12 and (sparse["weight"] != 0).sum() == 4 and sparse["se"].isna().all()
 assert round(cross_val_score(lasso, X, y, cv=folds).mean(), 2) == 0.66
 assert round(sparse.loc["weather = rain or snow", "weight"]) == -594
@@ -302,15 +309,16 @@ assert round(sparse.loc["weather = rain or snow", "weight"]) == -594
 # **Exercise 1.** Give the temperature in Fahrenheit. Which of its weight, its t statistic and its
 # effect on the sixth day change?
 
-# %% tags=["solution"]
-answers = {}
+# %% words=["t statistic", "Effect on the sixth day"] tags=["solution"]
+answers = pd.DataFrame(index=["Weight", "t statistic", "Effect on the sixth day"])
 for unit, temp in {"°C": X["temp"], "°F": 1.8 * X["temp"] + 32}.items():
     data = X.assign(temp=temp)
     refit = make_pipeline(encoder(), LinearRegression()).fit(data, y)
     fit = il.linear_summary(refit, data, y)
-    answers[unit] = fit.table.loc["temp", ["weight", "statistic"]].to_dict()
-    answers[unit]["effect"] = fit.explain(data.iloc[5]).table.loc["temp", "effect"]
-pd.DataFrame(answers).round(1)
+    weight, t = fit.table.loc["temp", ["weight", "statistic"]]
+    effect = fit.explain(data.iloc[5]).table.loc["temp", "effect"]
+    answers[unit] = [weight, t, effect]
+answers.round(1)
 
 # %% [markdown] tags=["solution"]
 # The weight is divided by 1.8, and t stays. The effect would survive a mere change of unit, but
@@ -318,9 +326,9 @@ pd.DataFrame(answers).round(1)
 
 # %% tags=["check"]
 celsius, fahrenheit = answers["°C"], answers["°F"]
-assert np.isclose(celsius["weight"], 1.8 * fahrenheit["weight"])
-assert np.isclose(celsius["statistic"], fahrenheit["statistic"])
-assert round(fahrenheit["effect"]) == 2146
+assert np.isclose(celsius["Weight"], 1.8 * fahrenheit["Weight"])
+assert np.isclose(celsius["t statistic"], fahrenheit["t statistic"])
+assert round(fahrenheit["Effect on the sixth day"]) == 2146
 
 # %% [markdown]
 # **Exercise 2.** Can it be too hot to cycle in Washington? Add a squared temperature to the formula.

@@ -63,7 +63,7 @@ assert round(accuracy, 2) == 0.80
 # A probability of 0.75 is odds of 3, or three survivors for each death; a probability of 0.5 is odds
 # of 1. Count them for each sex, and divide one by the other.
 
-# %%
+# %% words=["Women", "Men", "Died", "Survived", "Probability", "Odds"]
 counts = pd.crosstab(X["Sex"], y)
 odds = counts["survived"] / counts["died"]
 ratio = odds["male"] / odds["female"]
@@ -72,7 +72,10 @@ se = np.sqrt((1 / counts).to_numpy().sum())  # of the logarithm of the ratio
 low, high = ratio * np.exp([-1.96 * se, 1.96 * se])
 
 print(f"Odds ratio {ratio:.3f}, 95% interval {low:.3f} to {high:.3f}")
-counts.assign(probability=counts["survived"] / counts.sum(axis=1), odds=odds).round(2)
+by_sex = counts.set_axis(["Died", "Survived"], axis=1)
+by_sex["Probability"] = counts["survived"] / counts.sum(axis=1)
+by_sex["Odds"] = odds
+by_sex.set_axis(["Women", "Men"]).round(2)
 
 # %% [markdown]
 # Among women, 3.08 survived for each who died; among men, 0.26. A man's odds were 0.084 times a
@@ -100,6 +103,8 @@ simple
 ODDS = ["odds_ratio", "odds_ratio_low", "odds_ratio_high"]
 found = simple.table.loc["Sex = male", ODDS].to_numpy(float)
 np.testing.assert_allclose(found, [ratio, low, high], rtol=1e-4)
+assert counts.index.tolist() == ["female", "male"]
+assert counts.columns.tolist() == ["died", "survived"]
 assert odds.round(2).tolist() == [3.08, 0.26] and round(ratio, 3) == 0.084
 
 # %% [markdown]
@@ -258,8 +263,7 @@ assert np.ptp(per_milligram["no penalty"]) < 1e-3
 # %%
 by_level = logistic(["Sex", "Pclass", "SibSp"], **no_penalty).fit(X, y)
 separated = il.linear_summary(by_level, X, y)
-print(*separated.notes)
-separated.table.filter(like="SibSp", axis=0).filter(like="odds_ratio").round(2)
+separated
 
 # %% tags=["check"]
 assert y[X["SibSp"] == 5].tolist() == ["died"] * 5
@@ -303,21 +307,21 @@ assert round(inverse["odds_ratio"], 1) == 13.7
 # **Exercise 2.** Our model gives sex the same odds ratio in every class. Test that assumption with an
 # interaction, using a statsmodels formula.
 
-# %% tags=["solution"]
+# %% tags=["solution"] alt="Odds ratios with an interaction of sex and class. Being male is at 0.024. The term for a man in third class is at 8.9, and its whole interval lies above 1."
 import statsmodels.formula.api as smf
 
 formula = "survived ~ Sex * C(Pclass) + Age + SibSp + Fare"
 fit = smf.logit(formula, X.assign(survived=survived)).fit(disp=False)
-crossed = il.linear_summary(fit, X).table
-crossed.filter(like="Sex", axis=0).filter(like="odds_ratio").round(3)
+crossed = il.linear_summary(fit, X)
+crossed.plot()
 
 # %% [markdown] tags=["solution"]
-# It fails. The first row, 0.024, is now the ratio within first class. In third class it is 8.9 times
+# It fails. The ratio for men, 0.024, is now that within first class. In third class it is 8.9 times
 # that, or 0.22, and the interval of that factor lies well above 1. Being a woman helped much less in
 # third class.
 
 # %% tags=["check"]
-first, third = crossed.loc["Sex[T.male]"], crossed.loc["Sex[T.male]:C(Pclass)[T.3]"]
+first, third = crossed.table.loc["Sex[T.male]"], crossed.table.loc["Sex[T.male]:C(Pclass)[T.3]"]
 assert round(first["odds_ratio"], 3) == 0.024 and round(third["odds_ratio"], 1) == 8.9
 assert round(first["odds_ratio"] * third["odds_ratio"], 2) == 0.22 and third["odds_ratio_low"] > 2
 

@@ -102,8 +102,7 @@ rules.plot(row=flower)
 # so the flower's five questions become two. Every row meets exactly one rule.
 
 # %%
-pd.set_option("display.max_colwidth", None)
-rules.table[["rule", "prediction", "support"]]
+rules
 
 # %% tags=["check"]
 table = rules.table
@@ -114,8 +113,9 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 
 # %% [markdown]
 # The `support` is the number of training rows in the leaf, and tells you how much a rule is worth.
-# Three rules cover 140 of the 150 flowers. The other six exist to get the last ten right. The full
-# table also counts each species in each leaf, and `rules.to_text()` prints the tree as nested text.
+# Three rules cover 140 of the 150 flowers. The other six exist to get the last ten right. The last
+# columns count each species in each leaf, and `or_missing` names the features whose condition a
+# missing value also meets. `rules.to_text()` prints the tree as nested text.
 #
 # > **You may say:** the tree calls every flower with a petal shorter than 2.45 cm a setosa, and all 50
 # > such training flowers were.
@@ -136,12 +136,12 @@ assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"]
 # %% words=["seed 42", "seed 0"]
 twin = DecisionTreeClassifier(random_state=0).fit(X, y)
 fits = {"seed 42": model, "seed 0": twin}
-shares = {name: il.impurity_importance(fit).table["mean"] for name, fit in fits.items()}
-importance = pd.DataFrame(shares)
-importance.round(2)
+first, second = (il.impurity_importance(fit) for fit in fits.values())
+importance = first.compare(second, labels=list(fits))
+importance
 
 # %% tags=["check"]
-assert importance.loc["petal length"].round(2).tolist() == [0.56, 0.06]
+assert importance.table.loc["petal length"].round(2).tolist() == [0.56, 0.06]
 assert (twin.predict(X) == model.predict(X)).all()
 assert ((X["petal width"] <= 0.8) == (y == "setosa")).all()
 assert il.tree_rules(twin, X).table["rule"][0] == "petal width <= 0.8"
@@ -179,7 +179,7 @@ small = on_bikes(DecisionTreeRegressor(max_depth=2, random_state=0)).fit(days, r
 score = cross_val_score(small, days, rentals, cv=folds).mean()
 print(f"R² on held-out days: {score:.2f}")
 bike_rules = il.tree_rules(small, days)
-bike_rules.table[["rule", "prediction", "support"]].round()
+bike_rules
 
 # %% [markdown]
 # Four rules account for 68% of the [variance](../docs/en/glossary.md#variance) on unseen days, a
@@ -333,10 +333,11 @@ assert round(150 * gap.mean()) == 3 and il.tree_rules(pruned).table["support"].m
 # **Exercise 2.** Find a flower on which the trees from seeds 42 and 0 disagree. Their first rules
 # tell you where to look.
 
-# %% tags=["solution"]
+# %% words=["{name}: {path.describe()}"] tags=["solution"]
 odd = X.head(1).assign(**{"petal length": 4.0, "petal width": 0.5})
 for name, fit in fits.items():
-    print(name, il.tree_rules(fit).explain(odd).prediction)
+    path = il.tree_rules(fit).explain(odd)
+    print(f"{name}: {path.describe()}")
 
 # %% [markdown] tags=["solution"]
 # A long, narrow petal is a versicolor to one tree and a setosa to the other. No training flower

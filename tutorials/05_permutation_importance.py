@@ -73,7 +73,7 @@ assert (y_test == "low").mean() > 2 / 3
 
 # %%
 impurity = il.impurity_importance(forest)
-impurity.table.round(3)
+impurity
 
 # %% tags=["check"]
 np.testing.assert_allclose(impurity.table["mean"][X.columns], forest.feature_importances_)
@@ -103,6 +103,7 @@ for name in X_test.columns:
     shuffled = X_test.copy()
     shuffled[name] = random.permutation(X_test[name].to_numpy())
     by_hand[name] = loss(shuffled) - intact
+    print(f"{name:10} {by_hand[name]:7.4f}")
 
 # %% [markdown]
 # Another shuffle would give slightly different numbers, so we repeat it $K$ times and average. With
@@ -121,7 +122,7 @@ for name in X_test.columns:
 
 # %%
 importance = il.permutation_importance(forest, X_test, y_test)
-importance.table.assign(by_hand=pd.Series(by_hand)).round(4)
+importance
 
 # %% tags=["preview"] alt="Two bar charts of the same forest. Impurity importance ranks the noise column above bathrooms. Permutation importance puts price first and the noise at zero."
 impurity.compare(importance).plot()
@@ -341,7 +342,7 @@ with_coin = X_train.assign(coin=X_train["noise"] > 0).drop(columns="noise")
 coin_forest = RandomForestClassifier(30, min_samples_leaf=20, random_state=0).fit(
     with_coin, y_train
 )
-il.impurity_importance(coin_forest).table.round(3)
+il.impurity_importance(coin_forest)
 
 # %% [markdown] tags=["solution"]
 # The coin gets a fraction of what the noise got. Neither holds any information, so the difference
@@ -362,15 +363,13 @@ assert (
 from sklearn.metrics import roc_auc_score
 
 
-def finds_high_interest(model, X, y):
+def auc(model, X, y):
     high = model.predict_proba(X)[:, list(model.classes_).index("high")]
     return roc_auc_score(y == "high", high)
 
 
-for_high = il.permutation_importance(
-    forest, X_test, y_test, scoring=finds_high_interest, n_repeats=3
-)
-for_high.table[["mean", "std"]].round(3)
+for_high = il.permutation_importance(forest, X_test, y_test, scoring=auc, n_repeats=3)
+for_high
 
 # %% [markdown] tags=["solution"]
 # Any function of the model, the table and the outcomes will do, as long as higher is better, though
