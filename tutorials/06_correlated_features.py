@@ -314,7 +314,7 @@ small = RandomForestRegressor(20, min_samples_leaf=3, max_features=0.5, random_s
 refits = il.drop_column_importance(
     small, toy, target, features=["strong", "weak", ["strong", *twins]], cv=3
 )
-refits.table.round(3)
+refits
 
 # %% [markdown] tags=["solution"]
 # No. Without `strong`, the refitted forest uses the twins and loses nothing. That is the right

@@ -192,6 +192,7 @@ from sklearn.inspection import PartialDependenceDisplay
 
 data = X.astype({"SibSp": float})
 shown = PartialDependenceDisplay.from_estimator(model, data, ["SibSp"], method="brute")
+shown.axes_[0, 0].set(xlabel="SibSp", ylabel="mean probability of survival")
 np.allclose(shown.pd_results[0]["average"][0], effects["SibSp"].values)
 
 # %% tags=["check"]

@@ -124,10 +124,11 @@ curves.centered().plot(color_by=X["Sex"])
 # The colours separate well, though not perfectly. To put numbers on it, take each passenger's
 # change between two ages, and average it within groups.
 
-# %%
+# %% words=["sex", "class"]
 pair = il.ice(model, X, "Age", grid={"Age": [5, 25]}).centered()
 change = pd.Series(pair.values[:, 1], index=X.index)
-change.groupby([X["Sex"], X["Pclass"]], observed=True).mean().unstack().round(2)
+groups = [X["Sex"].map(sexes).rename("sex"), X["Pclass"].rename("class")]
+change.groupby(groups, observed=True).mean().unstack().round(2)
 
 # %% tags=["check"]
 table = change.groupby([X["Sex"], X["Pclass"]], observed=True).mean().unstack()
@@ -176,12 +177,12 @@ assert 8 < slopes.grid["Age"][slopes.mean.argmin()] < 14
 # score, unless they carry a certain gene. Then it takes 2 points away. Half of the patients are
 # carriers.
 
-# %% names=["dose", "age", "carrier"]
+# %% names=["dose", "age", "gene"] words=["carrier", "non-carrier"]
 rng = np.random.default_rng(0)
 trial = pd.DataFrame({"dose": rng.uniform(0, 10, 2000)})
 trial["age"] = rng.uniform(20, 80, 2000)
-trial["carrier"] = np.arange(2000) % 2 == 0
-per_unit = np.where(trial["carrier"], -2, 2)
+trial["gene"] = pd.Categorical(["carrier", "non-carrier"] * 1000)
+per_unit = np.where(trial["gene"] == "carrier", -2, 2)
 recovery = 70 + per_unit * trial["dose"] - 0.2 * trial["age"] + rng.normal(0, 1, 2000)
 
 trial_model = LGBMRegressor(verbose=-1).fit(trial[:1500], recovery[:1500])
@@ -194,7 +195,7 @@ doses = il.ice(trial_model, patients, "dose")
 fig = plt.figure(figsize=(9, 3.8), layout="constrained")
 left, right = fig.subplots(1, 2, sharey=True)
 il.partial_dependence(trial_model, patients, "dose").plot(left, color="#22272e")
-doses.plot(right, color_by=patients["carrier"])
+doses.plot(right, color_by=patients["gene"])
 left.set_title("The average: no effect", loc="left")
 right.set_title("Each patient: a strong effect", loc="left")
 
@@ -211,19 +212,19 @@ assert np.ptp(doses.mean) < 1 and (abs(doses.values[:, -1] - doses.values[:, 0])
 # The remedy is to report the groups separately. On a coarse grid, which smooths over the trees'
 # steps, the slopes come close to the true ones.
 
-# %%
+# %% words=["slope"]
 rates = il.ice(trial_model, patients, "dose", grid=5).derivative()
-with_slope = patients.assign(slope=rates.values.mean(axis=1))
-with_slope.groupby("carrier")[["slope"]].mean().round(1)
+each = pd.DataFrame({"slope": rates.values.mean(axis=1)})
+by_gene = each.groupby(patients["gene"].to_numpy()).mean()
+by_gene.round(1)
 
 # %% tags=["check"]
-found = pd.Series(rates.values.mean(axis=1), index=patients.index).groupby(patients["carrier"])
-np.testing.assert_allclose(found.mean(), [2, -2], atol=0.1)
+np.testing.assert_allclose(by_gene["slope"][["carrier", "non-carrier"]], [-2, 2], atol=0.1)
 
 # %% [markdown]
 # ### If you have no suspect
 #
-# We coloured by `carrier` because we wrote the truth ourselves. With real data, the curves may split
+# We coloured by `gene` because we wrote the truth ourselves. With real data, the curves may split
 # into bundles for no reason that you know. Then give each row one number, its change from the first
 # grid point to the last, and fit a small [decision tree](04_decision_trees.py) that predicts this
 # number from the other columns. Its first split is your suspect. Or let
@@ -255,7 +256,7 @@ np.testing.assert_allclose(found.mean(), [2, -2], atol=0.1)
 
 # %% tags=["solution"] alt="Centred curves for age in the trial. Carriers and others fall together in one narrow bundle, by about 11 points."
 aged = il.ice(trial_model, patients, "age").centered()
-aged.plot(color_by=patients["carrier"])
+aged.plot(color_by=patients["gene"])
 
 # %% [markdown] tags=["solution"]
 # They form one bundle, whatever the colour. In the truth they would coincide exactly. The width

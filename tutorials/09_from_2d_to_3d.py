@@ -65,7 +65,7 @@ assert min(each.tree_count_ for each in models) > 990
 # The method is that of [one feature](07_partial_dependence.py#by-hand), with one more loop.
 # Overwrite two columns in every row, predict, and average.
 
-# %%
+# %% words=["income", "occupancy"]
 incomes, occupancies = [2.0, 4.0, 6.0], [2.0, 3.0, 4.0]
 
 by_hand = pd.DataFrame(index=incomes, columns=occupancies, dtype=float)
@@ -74,7 +74,7 @@ for income in incomes:
         overwritten = X_test.assign(MedInc=income, AveOccup=occupancy)
         by_hand.loc[income, occupancy] = model.predict(overwritten).mean()
 
-by_hand.rename_axis(index="MedInc", columns="AveOccup").round(2)
+by_hand.rename_axis(index="income", columns="occupancy").round(2)
 
 # %% [markdown]
 # $$
@@ -222,8 +222,8 @@ def price(homes):
 
 
 homes = pd.DataFrame({"rate": [1.0, 2.0, 3.0], "area": [50.0, 100.0, 150.0]})
-print("Partial dependence:", il.partial_dependence(price, homes, "rate").values)
-print("Filled with zeros: ", price(homes.assign(area=0.0)).to_numpy())
+print("By the definition:", il.partial_dependence(price, homes, "rate").values)
+print("Filled with zeros:", price(homes.assign(area=0.0)).to_numpy())
 
 # %% tags=["check"]
 np.testing.assert_allclose(il.partial_dependence(price, homes, "rate").values, [100, 200, 300])
@@ -244,7 +244,7 @@ for place, (title, result) in enumerate(cubes.items(), 1):
     ax = fig.add_subplot(1, 2, place, projection="3d", title=title)
     cells = result.table
     dots = ax.scatter(*cells[three].T.values, c=cells["prediction"], **look)
-    ax.set(xlabel="MedInc", ylabel="AveOccup", zlabel="HouseAge")
+    ax.set(xlabel="MedInc", ylabel="AveOccup", zlabel="HouseAge", yticks=[2, 3, 4])
     ax.set_box_aspect(None, zoom=0.88)
 fig.colorbar(dots, ax=fig.axes, shrink=0.6, label="prediction")
 error = abs(shortcut.values - cube.values).mean()
@@ -293,7 +293,7 @@ assert (X_test["AveOccup"] < whole["AveOccup"][1]).mean() > 0.99 and X["AveOccup
 # **Exercise 2.** We explained one of five models. Do the other four agree about the interaction?
 # For each, compute the gain from 4 people per household to 2, at a low and at a high income.
 
-# %% words=["fold"] tags=["solution"]
+# %% words=["fold", "MedInc = 2", "MedInc = 6"] tags=["solution"]
 corners = {"MedInc": [2, 6], "AveOccup": [4, 2]}
 results = [il.partial_dependence(m, X_test, two, grid=corners) for m in models]
 gains = [np.diff(result.values)[:, 0] for result in results]

@@ -108,7 +108,7 @@ assert (dearest["Longitude"] < -119).all() and (dearest["Latitude"] < 33.3).all(
 # many rows. Move each row to the two edges of its own bin, and take the difference between the two
 # predictions. Average those differences in each bin, then add them up from left to right.
 
-# %%
+# %% words=["latitude", "effect"]
 latitude = X_test["Latitude"]
 edges = np.quantile(latitude, [0, 0.25, 0.5, 0.75, 1], method="inverted_cdf")
 bin_of_row = pd.cut(latitude, edges, labels=False, include_lowest=True)
@@ -119,7 +119,7 @@ local = [(north - south)[bin_of_row == k].mean() for k in range(4)]
 
 curve = np.cumsum([0, *local])
 by_hand = curve - np.interp(latitude, edges, curve).mean()
-pd.DataFrame({"Latitude": edges, "effect": by_hand}).round(3)
+pd.DataFrame({"latitude": edges, "effect": by_hand})
 
 # %% [markdown]
 # With edges $z_0, \dots, z_K$, and the $n_b$ rows of bin $b$ in the set $B_b$:
@@ -134,7 +134,7 @@ pd.DataFrame({"Latitude": edges, "effect": by_hand}).round(3)
 # not leak in. The library gives the same numbers:
 
 # %%
-il.ale(model, X_test, "Latitude", bins=4).table.round(3)
+il.ale(model, X_test, "Latitude", bins=4)
 
 # %% tags=["check"]
 np.testing.assert_allclose(il.ale(model, X_test, "Latitude", bins=4).values, by_hand, atol=1e-9)
@@ -290,21 +290,22 @@ assert extra.values[1, 1] < 0 < extra.values[1, -2]
 # should have no interactions. Let one predict whether a district's value is above \$200,000, and
 # measure their strength twice.
 
-# %%
+# %% words=["in probability", "in log-odds", "feature", "paired with"]
 from sklearn.linear_model import LogisticRegression
 
 columns = ["MedInc", "Latitude", "Longitude"]
 logistic = LogisticRegression(max_iter=1000).fit(X_train[columns], y_train > 2)
 
 strengths = {}
-for response in ["probability", "auto"]:
+for scale, response in {"in probability": "probability", "in log-odds": "auto"}.items():
     found = il.interaction_strength(logistic, X_test[columns], response=response)
     by_pair = found.table.set_index(["feature_1", "feature_2"])
-    strengths[found.output.scale] = by_pair["strength"]
-pd.DataFrame(strengths).round(2)
+    strengths[scale] = by_pair["strength"]
+pd.DataFrame(strengths).rename_axis(["feature", "paired with"]).round(2)
 
 # %% tags=["check"]
-assert (strengths["probability"].round(1) == 0.1).all() and not strengths["log-odds"].any()
+assert (strengths["in probability"].round(1) == 0.1).all()
+assert found.output.scale == "log-odds" and not strengths["in log-odds"].any()
 for response, is_parallel in {"probability": False, "raw": True}.items():
     curves = il.ice(logistic, X_test[columns], "MedInc", response=response).centered()
     assert (np.ptp(curves.values, axis=0).max() < 1e-9) == is_parallel
@@ -332,7 +333,7 @@ for response, is_parallel in {"probability": False, "raw": True}.items():
 # drives both ice-cream sales and sunburn. Ice cream does nothing, but the model is not given the
 # heat.
 
-# %% names=["ice_cream"]
+# %%
 heat = rng.normal(size=2000)
 days = pd.DataFrame({"ice_cream": heat + rng.normal(0, 0.3, 2000)})
 sunburn = heat + rng.normal(0, 0.3, 2000)
@@ -391,14 +392,15 @@ assert X_test.corr("spearman")["AveOccup"].drop("AveOccup").abs().max() < 0.3
 # %% tags=["solution"]
 stumps = LGBMRegressor(max_depth=1, n_estimators=300, verbose=-1).fit(X_train, y_train)
 print(f"R² on held-out rows: {stumps.score(X_test, y_test):.2f}")
-il.interaction_strength(stumps, X_test).table.head(3)
+strongest = il.interaction_strength(stumps, X_test).table["strength"].max()
+print(f"Strength of the strongest pair: {strongest:.2f}")
 
 # %% [markdown] tags=["solution"]
 # A sum of one-feature trees only adds separate effects, so even the strongest pair scores 0. The
 # score falls too: the interactions were doing real work.
 
 # %% tags=["check"]
-assert not il.interaction_strength(stumps, X_test, max_rows=30).table["strength"].any()
+assert strongest == 0
 assert stumps.score(X_test, y_test) < model.score(X_test, y_test) - 0.05
 
 # %% [markdown]

@@ -55,7 +55,7 @@ data_sets:
         male: 男性
       Embarked:
         Cherbourg: シェルブール
-        Queenstown: クイーンズタウン
+        Queenstown: クインズタウン
         Southampton: サウサンプトン
     classes:
       0: 死亡

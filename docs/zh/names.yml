@@ -37,7 +37,7 @@ data_sets:
       AveRooms: 户均房间数
       AveBedrms: 户均卧室数
       Population: 居民人数
-      AveOccup: 户均人数
+      AveOccup: 户均人数（人）
       Latitude: 纬度
       Longitude: 经度
   titanic:
