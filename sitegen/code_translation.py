@@ -62,7 +62,10 @@ def line_problems(
 def translate_code(page: Page, language: Language, pieces: Mapping[str, str]) -> None:
     """Reword the page's cells, and set the library's language and names after their imports."""
     words, own = (read_lines(pieces.get(kind, "")) for kind in KINDS)
-    options = _options(language.code, names.needed(page, language, own))
+    chosen = names.needed(page, language, own)
+    options = _options(language.code, chosen)
+    if chosen and page.source.kind == "recipe":
+        options = f"# {language.labels['example_names']}\n{options}"
     names.pair_in_prose(page, language, own)
     named, has_options = code_words.named_words(page), names.uses_library(page)
     for cell in page.code_cells:

@@ -36,6 +36,9 @@ def needed(page: Page, language: Language, own: Mapping[str, str]) -> dict[Any, 
                 names[column] = name
                 names |= data.get("levels", {}).get(column, {}) if shows_levels else {}
         names |= _classes(data.get("classes", {}), code) if shows_levels else {}
+    if page.source.kind == "recipe":
+        # It gets copied onto other data, whose classes 0 and 1 mean something else.
+        names = {key: name for key, name in names.items() if not isinstance(key, int)}
     return names | {int(key) if key.isdecimal() else key: name for key, name in own.items()}
 
 

@@ -45,6 +45,7 @@ labels:
   enlarged: Enlarged figure
   pan: Move with a drag or the arrow keys.
   close: Close
+  example_names: These display names are for the example. Replace them with those of your data.
   sklearn_only: scikit-learn only
   used_in: Recipes that use it
   simulated: This page was built from simulated listings, because the real rent data could not be downloaded. Its figures and numbers do not describe real flats.

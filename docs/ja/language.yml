@@ -47,6 +47,7 @@ labels:
   enlarged: 拡大した図
   pan: ドラッグか矢印キーで移動できます。
   close: 閉じる
+  example_names: names は例のデータ用の表示名です。自分のデータでは書き換えるか削除します
   sklearn_only: scikit-learn のみ
   used_in: この関数を使うレシピ
   simulated: 実際の家賃データをダウンロードできなかったため、このページはシミュレーションで生成した物件データから作られています。図や数値は実在の物件のものではありません。

@@ -55,6 +55,7 @@ labels:
   enlarged: 放大的图表
   pan: 拖动或按方向键可查看其余部分。
   close: 关闭
+  example_names: names 是示例数据的显示名称，换用自己的数据时请改写或删除
   sklearn_only: 只用 scikit-learn
   used_in: 用到它的示例
   simulated: 由于无法下载真实的租房数据，本页使用模拟房源生成。页面中的图表和数字不代表真实房源。
