@@ -109,6 +109,8 @@ table = rules.table
 assert table["support"].tolist() == [50, 47, 1, 3, 2, 1, 1, 2, 43]
 assert table["rule"][0] == "petal length <= 2.45" and table["n_setosa"][0] == 50
 assert table["rule"][4] == "4.95 < petal length <= 5.45 and 1.55 < petal width <= 1.75"
+assert table["or_missing"][4] == "petal width"
+assert model.apply(X.iloc[[77]].assign(**{"petal width": np.nan})) == model.apply(X.iloc[[77]])
 assert (X["petal length"][y == "setosa"].max(), X["petal length"][y != "setosa"].min()) == (1.9, 3)
 
 # %% [markdown]
