@@ -10,7 +10,12 @@ import pytest
 ROOT = Path(__file__).parents[1] / "interp_lib"
 METHODS = {"effects", "importance", "linear", "rules"}
 # What each part may import, besides itself.
-BELOW = {"inputs": set(), "progress": set(), "datasets": {"inputs"}, "plots": {"inputs", "messages"}}
+BELOW = {
+    "inputs": set(),
+    "progress": set(),
+    "datasets": {"inputs"},
+    "plots": {"inputs", "messages"},
+}
 BELOW["messages"] = {"inputs"}
 BELOW["result"] = {"inputs", "messages", "plots"}
 BELOW["settings"] = {"messages", "plots"}

@@ -79,7 +79,8 @@ class Effect(Result):
         """Draw the effect, and return its Axes, or an array of them for panels.
 
         One feature is a line, or points for levels, above a strip that shows where the rows are.
-        Trees get steps between a few values. Several results can be drawn on the same Axes.
+        A tree model's curve over a few values is drawn in steps. Several results can be drawn on
+        the same Axes.
 
         Parameters
         ----------

@@ -58,10 +58,11 @@ def drop_column_importance(
     features
         Names and groups of names, as in `permutation_importance`.
     scoring
-        A scikit-learn scorer or its name, or a callable. The default is as there too.
+        A scikit-learn scorer or its name, or a callable. The default is as in
+        `permutation_importance`.
     cv
         A number of folds, a scikit-learn splitter, or a list of splits. A number shuffles the rows,
-        with seed 0, and keeps the classes balanced. For rows in time, pass `TimeSeriesSplit()`.
+        with seed 0, and is stratified by class. For rows in time, pass `TimeSeriesSplit()`.
         `std` is the spread over the folds.
     groups
         A label for each row, such as its customer. Rows with one label stay in one fold.

@@ -6,6 +6,7 @@ import pickle
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from importlib import import_module
 from types import FunctionType, ModuleType
 from typing import Any
@@ -79,7 +80,8 @@ def formula_terms(model: Any) -> tuple[list[Term], FormulaEncoder]:
                 "values in a column, and refit with that column's name."
             )
         references = (_reference(code, levels.get(code, ()), names[places]) for code in codes)
-        reference = ", ".join(filter(None, references)) or None
+        known = list(filter(None, references))
+        reference = reduce(_both, known) if known else None
         for name in names[places]:
             terms.append(Term(name, columns, reference, label=_label(name, codes, levels, model)))
     return terms, FormulaEncoder(specification, statsmodels.fitted_dtypes(model))
@@ -95,6 +97,10 @@ def _reference(code: str, levels: Sequence[Any], names: Sequence[str]) -> str | 
     return str(absent[0]) if len(absent) == 1 < len(levels) else None
 
 
+def _both(first: str, second: str) -> str:
+    return message("term.both", level=first, other_level=second)
+
+
 def _spellings(level: Any) -> tuple[str, str]:
     """patsy writes a level that is not text by its repr."""
     return str(level), repr(level)
@@ -104,7 +110,7 @@ def _label(name: str, codes: list[str], levels: dict[str, Any], model: Any) -> s
     """A term as it reads in a plot: `band = (59, 69] × log(income)`."""
     found = re.fullmatch(":".join(rf"{re.escape(code)}(?:\[(.*)\])?" for code in codes), name)
     if not found:
-        return None
+        return message("term.intercept") if name == "Intercept" else None
     pairs = zip(codes, found.groups(), strict=True)
     *firsts, label = (_factor(code, part, levels.get(code, ()), model) for code, part in pairs)
     for first in reversed(firsts):

@@ -200,7 +200,9 @@ class LinearSummary(Result):
         if "reference" in self.table:
             references = {term.name: said(term.reference or "") for term in terms}
             shown.insert(0, "reference", shown.index.get_level_values(-1).map(references))
-        return shown.rename(index={term.name: said(term.name) for term in terms}, level=-1)
+        return shown.rename(
+            index={term.name: said(term.label or term.name) for term in terms}, level=-1
+        )
 
     def _notes(self) -> list[str]:
         return [said(note) for note in self.notes]

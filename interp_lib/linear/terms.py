@@ -21,7 +21,7 @@ class Term:
     columns: tuple[Hashable, ...] = ()  # the user's columns behind it; none for the intercept
     reference: str | None = None  # the level that a category is compared with
     only_if_present: bool = False  # listed only when some row has it
-    label: str | None = None  # for a plot, where the name is a formula's code
+    label: str | None = None  # to show, where the name is a formula's code
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ OTHERS = sorted(CATALOGUES.keys() - {"en"})
 # Names of people, code, and terms that these languages write in Latin letters.
 LATIN = (
     "ALE ICE Brier Spearman Out of bag out log scoring roc auc True False trees predict inf "
-    "LogisticRegression alpha Training rows Held"
+    "LogisticRegression alpha Training rows Held OOB"
 )
 USERS_WORDS = [*table()[0], "north", "south east", "west", "Midlands", "low", "medium", "high"]
 EVERY_NAME = {name: f"名{at}" for at, name in enumerate([*USERS_WORDS, "band"])}
@@ -71,9 +71,7 @@ def test_no_english_is_left_in_a_plot_or_a_display_even_of_a_stored_result(name,
         assert stored.result.describe() in shown
     pd.testing.assert_frame_equal(during, before)
     headings = " ".join(map(str, [*before.columns, *before.index.names, "step"]))
-    # A formula's terms keep their code in a table, where it is the key to their row.
-    code = str(before.index.tolist()) if name == "odds ratios" else ""
-    assert english_in(shown) <= english_in(f"{headings} {code} NaN")
+    assert english_in(shown) <= english_in(f"{headings} NaN")
 
 
 def test_a_new_language_is_one_file(tmp_path, monkeypatch):
@@ -172,6 +170,7 @@ def test_an_unknown_language_is_told_the_known_ones():
         ("I(income ** 2)", "Pay ** 2"),
         ("bs(income, df=3)", "spline of Pay, part 3"),
         ("region * income", "region = north × Pay (vs Midlands)"),
+        ("region * band", "region = north × band = (59, 80] (vs Midlands, (17, 59])"),
         ("Q('debt to income')", "debt to income"),
     ],
 )

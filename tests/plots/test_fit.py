@@ -103,7 +103,9 @@ def test_a_figure_survives_pickling_and_every_format(name):
     assert faults(figure) == []
 
 
-@pytest.mark.parametrize("name", ["ale", "overview", "panels", "surface", "poor importance", "tree"])
+@pytest.mark.parametrize(
+    "name", ["ale", "overview", "panels", "surface", "poor importance", "tree"]
+)
 @pytest.mark.parametrize(
     "change",
     [
