@@ -1,9 +1,12 @@
 """Builds the site: check, execute, then one strict MkDocs build for each language."""
 
+import gc
 import logging
 import shutil
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing import get_context
 from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
@@ -18,6 +21,7 @@ from sitegen.form import executed_problems
 from sitegen.languages import ENGLISH, choose_languages, read_languages
 from sitegen.links import link_problems
 from sitegen.pages import Page, find_sources, read_page
+from sitegen.processes import end_with_parent
 from sitegen.scratch import scratch_folder
 from sitegen.translations import translate
 
@@ -108,12 +112,16 @@ def _publish(
     out.parent.mkdir(parents=True, exist_ok=True)
     # Beside `out`, so that the last step is a rename.
     with scratch_folder(out.parent.resolve()) as scratch:
-        site, shared = scratch / "site", scratch / "shared"
-        _write_shared(root, shared)
+        site, editions = scratch / "site", []
         for language in languages:
-            pages = executed[language.code]
-            edition = Edition(root, language, linked, originals, pages, site_url, shared, draft)
-            _run_mkdocs(edition, site)
+            pages, shared = executed[language.code], scratch / language.code / "shared"
+            _write_shared(root, shared)
+            editions.append(
+                Edition(root, language, linked, originals, pages, site_url, shared, draft)
+            )
+        with ProcessPoolExecutor(len(editions), get_context("spawn"), end_with_parent) as pool:
+            for part in pool.map(_run_mkdocs, editions):
+                shutil.copytree(part, site, dirs_exist_ok=True)
         if prefix := languages[0].prefix:
             (site / "index.html").write_text(_REDIRECT.format(prefix), "utf-8")
         if not draft:
@@ -124,8 +132,11 @@ def _publish(
     print(f"Built {len(originals)} page(s) in {', '.join(executed)}: {out}")
 
 
-def _run_mkdocs(edition: Edition, site: Path) -> None:
+def _run_mkdocs(edition: Edition) -> Path:
+    """In a process of its own, build one language's part of the site. Give its folder."""
+    gc.set_threshold(200_000)  # Parsed pages are many small objects, which it need not revisit.
     logging.basicConfig(level=logging.WARNING)
+    site = edition.shared.with_name("site")
     config = load_config(
         str(edition.root / "mkdocs.yml"),
         site_dir=str(site / edition.language.prefix),
@@ -136,3 +147,4 @@ def _run_mkdocs(edition: Edition, site: Path) -> None:
         mkdocs_build(config)
     except Abort as error:
         raise BuildError(f"MkDocs stopped on {edition.language.name}: {error}") from None
+    return site

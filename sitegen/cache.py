@@ -1,8 +1,13 @@
 """The files of `.cache/`. gzip's checksum makes a damaged or half-written one a miss."""
 
 import gzip
+import hashlib
 import zlib
 from pathlib import Path
+
+
+def digest(parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def load(entry: Path) -> bytes:

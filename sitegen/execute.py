@@ -1,7 +1,6 @@
 """Fills pages with their outputs, and runs only those that the cache does not hold."""
 
 import functools
-import hashlib
 import json
 import time
 import warnings
@@ -20,7 +19,7 @@ from sitegen.pages import Page, has_tag
 def execute_all(pages: list[Page], *, any_version: bool = False) -> list[Page]:
     """Run the pages side by side, one on each core. The first failure stops the rest."""
     if any(_uses_rent(page) for page in pages):
-        rent_is_simulated()  # Download once, before the kernels all try to.
+        rent_is_simulated()  # Download once, before the pages all try to.
     with ThreadPoolExecutor(cpu_count()) as pool:
         return list(pool.map(lambda page: execute(page, any_version=any_version), pages))
 
@@ -78,12 +77,10 @@ def _cache_name(page: Page) -> str:
         for path in sorted((root / "interp_lib").rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts
     ]
-    files = [*library, root / "requirements.lock", Path(kernel.__file__)]
-    return f"{_digest([code.encode()])}-{_digest([path.read_bytes() for path in files])}.gz"
-
-
-def _digest(parts: list[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+    runner = [Path(__file__).with_name(f"{name}.py") for name in ("kernel", "shell", "worker")]
+    files = [*library, root / "requirements.lock", *runner]
+    version = cache.digest([path.read_bytes() for path in files])
+    return f"{cache.digest([code.encode()])}-{version}.gz"
 
 
 def _with_outputs(page: Page, outputs: kernel.Outputs, simulated: bool) -> Page:

@@ -1,97 +1,78 @@
-"""Runs a page's code in a real Jupyter kernel, and tidies what it puts out."""
+"""Runs a page's code in a process of its own, and tidies what it puts out."""
 
-import asyncio
-import os
+import multiprocessing
 import re
-from pathlib import Path
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from typing import Any
 
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
 
-from sitegen import BuildError
+from sitegen import BuildError, worker
 from sitegen.pages import Page, has_tag
+from sitegen.processes import kill_descendants
 from sitegen.scratch import scratch_folder
 
 PLOTLY = "application/vnd.plotly.v1+json"
 PIXEL_RATIO = 2
-# Pages run side by side, so each gets one thread.
-ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    # LightGBM starts a thread for each core all the same, and busy waiting would starve the others.
-    "OMP_WAIT_POLICY": "passive",
-    "OPENBLAS_NUM_THREADS": "1",
-    "NUMBA_NUM_THREADS": "1",
-    "POLARS_MAX_THREADS": "1",
-    "TQDM_DISABLE": "1",
-    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    "PLOTLY_RENDERER": "plotly_mimetype",
-}
-_SETUP = """
-%config InlineBackend.figure_formats = ["retina"]
-def _set_up():
-    import warnings
-
-    # One line, and no path of the machine that built the site.
-    warnings.formatwarning = lambda message, category, *_, **__: (
-        f"{category.__name__}: {' '.join(str(message).split())}\\n"
-    )
-_set_up()
-"""
+SECONDS_FOR_A_CELL = 600
+# A fork of a server that has loaded the libraries starts at once. Only on Linux is that safe.
+START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _SIMULATED = re.compile(r"^SimulatedDataWarning: .*\n", re.MULTILINE)
 _NO_GLYPH = re.compile("missing from (current )?font|not have a glyph|No installed font")
 _LEFTOVER = re.compile(r"(array\(\[+|\[)?<(Axes|Figure|matplotlib|mpl_toolkits)|\[?Text\(")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 Outputs = list[list[NotebookNode]]
 
 
 def run_in_kernel(page: Page) -> tuple[Outputs, bool]:
     """The outputs of each code cell, and whether the page fell back on simulated data."""
-    cells = [new_code_cell(cell.source) for cell in page.code_cells]
-    _execute(page, cells)
-    simulated = False
-    for cell, original in zip(cells, page.code_cells, strict=True):
-        for output in cell.outputs:
-            if output.get("name") == "stderr":
-                output.text, count = _SIMULATED.subn("", output.text)
-                simulated |= count > 0
-                is_meant = has_tag(original, "warns") and not _NO_GLYPH.search(output.text)
-                if output.text.strip() and not is_meant:
-                    raise BuildError(f"{page.locate(original)} warned:\n{output.text}")
-    return [[_plain(out) for out in cell.outputs if _is_shown(out)] for cell in cells], simulated
+    outputs, simulated = [], False
+    with _new_process() as connection:
+        for cell in page.code_cells:
+            cell_outputs = _run_cell(connection, page, cell)
+            for output in cell_outputs:
+                if output.get("name") == "stderr":
+                    output.text, count = _SIMULATED.subn("", output.text)
+                    simulated |= count > 0
+                    is_meant = has_tag(cell, "warns") and not _NO_GLYPH.search(output.text)
+                    if output.text.strip() and not is_meant:
+                        raise BuildError(f"{page.locate(cell)} warned:\n{output.text}")
+            outputs.append([_plain(output) for output in cell_outputs if _is_shown(output)])
+    return outputs, simulated
 
 
-def _execute(page: Page, cells: list[NotebookNode]) -> None:
-    started: list[int] = []
-    with scratch_folder() as private, scratch_folder() as empty:
-        client = NotebookClient(
-            new_notebook(cells=[new_code_cell(_SETUP), *cells]),
-            km=_kernel_manager(private),
-            timeout=600,
-            coalesce_streams=True,
-            on_cell_start=lambda cell, cell_index: started.append(cell_index),
-        )
-        environment = {**os.environ, **ENVIRONMENT, "IPYTHONDIR": str(private)}
+@contextmanager
+def _new_process() -> Iterator[Connection]:
+    context: Any = multiprocessing.get_context(START_METHOD)
+    if START_METHOD == "forkserver":
+        context.set_forkserver_preload(["sitegen.preload"])
+    ours, theirs = context.Pipe()
+    with scratch_folder() as private, scratch_folder() as empty, ours:
+        process = context.Process(target=worker.serve, args=(theirs, private, empty))
+        with theirs:
+            process.start()
         try:
-            # pyzmq cannot use the loop that Windows has by default.
-            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                runner.run(client.async_execute(cwd=empty, env=environment, cleanup_kc=True))
-        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-            where = page.locate(page.code_cells[max(started[-1] - 1, 0)])
-            raise BuildError(f"{where} failed:\n{_COLOUR.sub('', str(error))}") from None
+            yield ours
+        finally:
+            kill_descendants(process.pid)
+            process.kill()
+            process.join()
 
 
-def _kernel_manager(folder: Path) -> AsyncKernelManager:
-    # With no folders to search, "python3" is this interpreter and never a user's own kernel.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    if os.name == "posix":
-        # Kernels that start together can pick the same TCP port.
-        manager.transport, manager.ip = "ipc", str(folder / "kernel")
-    return manager
+def _run_cell(connection: Connection, page: Page, cell: NotebookNode) -> list[NotebookNode]:
+    try:
+        connection.send(cell.source)
+        is_done = connection.poll(SECONDS_FOR_A_CELL)
+        outputs, error = connection.recv() if is_done else ([], "It took too long.")
+    except (EOFError, OSError):
+        outputs, error = [], "Its process died."
+    if error:
+        raise BuildError(f"{page.locate(cell)} failed:\n{error}")
+    return nbformat.from_dict(outputs)
 
 
 def _is_shown(output: NotebookNode) -> bool:

@@ -16,6 +16,8 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from sitegen import BuildError, build, docstrings, maths, polish, prose
 from sitegen.edition import Edition
+from sitegen.page_cache import PageCache
+from sitegen.pages import Page
 from sitegen.search import search_entry, search_index
 from sitegen.stage import download_name, stage, staged_name
 
@@ -35,6 +37,7 @@ def on_config(config: MkDocsConfig) -> None:
     edition = extra["edition"]
     extra["pages"] = {staged_name(page): page for page in edition.pages}
     extra["search"] = []
+    extra["cache"] = PageCache(edition.root, edition.language.code)
     config.site_url = edition.site_url + edition.language.prefix
     config.theme["language"] = edition.language.code
     config.nav = _navigation(edition)
@@ -74,24 +77,33 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     return Files(theme + pages)
 
 
+@event_priority(-100)  # After mkdocs-jupyter has given a notebook its `render`.
+def on_pre_page(page: Any, config: MkDocsConfig, files: Files) -> None:
+    """mkdocs-jupyter's own cache would stop at a damaged entry, and a draft would empty it."""
+    render, name = page.render, page.file.src_uri
+
+    def convert() -> str:
+        render(config, files)
+        return page.content
+
+    def render_once(*_: Any) -> None:
+        page.content = config.extra["cache"].reuse(name, [page.markdown], convert)
+
+    if name.endswith(".ipynb"):
+        page.render = render_once
+
+
 def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
     edition, ours = config.extra["edition"], config.extra["pages"][page.file.src_uri]
-    labels, kind = edition.language.labels, ours.source.kind
-    soup = _from_notebook(html, labels["solution"]) if kind == "tutorial" else _parse(html)
+    kind = ours.source.kind
     original = next(other for other in edition.originals if other.source == ours.source)
-    polish.set_anchors(soup, ours, prose.anchors(original.text))
-    docstrings.tidy(soup)
-    config.extra["search"].append(search_entry(ours, soup, labels.get(kind, labels["reference"])))
-    polish.tidy_data_frames(soup)
-    polish.make_scrollable(soup)
-    for code in soup.select("pre code[lang]") if ours.code_cells else []:
-        code["lang"] = ours.lang
-    polish.mark_cjk_emphasis(soup)
-    polish.load_first_figure_early(soup)
-    polish.make_relative(soup, edition.url(ours))
-    if page.is_homepage:
-        polish.wrap_hero(soup)
-    page.title, page.toc = ours.title, _contents(soup)
+    html, headings, entry = config.extra["cache"].reuse(
+        page.file.dest_uri,
+        [html, ours.text, ours.options, original.text, len(ours.code_cells)],
+        lambda: _finish(html, edition, ours, original),
+    )
+    config.extra["search"].append(entry)
+    page.title, page.toc = ours.title, TableOfContents([AnchorLink(*each) for each in headings])
     page.meta.update(
         description=ours.options.get("description", ""),
         kind=kind,
@@ -100,7 +112,27 @@ def on_page_content(html: str, page: MkDocsPage, config: MkDocsConfig, files: Fi
         simulated=ours.simulated,
         download=download_name(ours) if kind != "doc" else None,
     )
-    return maths.typeset(str(soup))
+    return html
+
+
+def _finish(html: str, edition: Edition, ours: Page, original: Page) -> tuple[str, Any, Any]:
+    """The HTML, headings and search entry. Name all that this reads among the inputs above."""
+    labels, kind = edition.language.labels, ours.source.kind
+    soup = _from_notebook(html, labels["solution"]) if kind == "tutorial" else _parse(html)
+    polish.set_anchors(soup, ours, prose.anchors(original.text))
+    docstrings.tidy(soup)
+    entry = search_entry(ours, soup, labels.get(kind, labels["reference"]))
+    polish.tidy_data_frames(soup)
+    polish.make_scrollable(soup)
+    for code in soup.select("pre code[lang]") if ours.code_cells else []:
+        code["lang"] = ours.lang
+    polish.mark_cjk_emphasis(soup)
+    polish.load_first_figure_early(soup)
+    polish.make_relative(soup, edition.url(ours))
+    if not ours.source.url:
+        polish.wrap_hero(soup)
+    headings = [(h.get_text(), str(h["id"]), int(h.name[1])) for h in soup.select("h2, h3")]
+    return maths.typeset(str(soup)), headings, entry
 
 
 def on_post_build(config: MkDocsConfig) -> None:
@@ -138,10 +170,3 @@ def _from_notebook(html: str, solution_label: str) -> BeautifulSoup:
         block.name = "code"
         block.wrap(soup.new_tag("pre"))
     return soup
-
-
-def _contents(soup: BeautifulSoup) -> TableOfContents:
-    headings = soup.select("h2, h3")
-    return TableOfContents(
-        [AnchorLink(h.get_text(), str(h["id"]), int(h.name[1])) for h in headings]
-    )

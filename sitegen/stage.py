@@ -59,6 +59,8 @@ def _tutorial(edition: Edition, page: Page) -> str:
             ]
             cells.append(new_code_cell(cell.source, outputs=outputs, metadata=metadata))
     cells[0].source += f"\n\n{preview_html(edition, page)}\n\n{install_markdown(edition, page)}"
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # Random ones would make each build's notebook a new one.
     return nbformat.writes(new_notebook(cells=cells, metadata=downloads.NOTEBOOK_METADATA))
 
 

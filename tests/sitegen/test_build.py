@@ -196,6 +196,29 @@ def test_damaged_figures_in_the_cache_are_made_again(built, tmp_path):
         assert (tmp_path / "again/figures" / figure.name).read_bytes() == figure.read_bytes()
 
 
+def test_after_a_prose_edit_the_site_is_that_of_a_build_with_no_kept_pages(built, tmp_path):
+    root = tmp_path / "copy"
+    shutil.copytree(built.root, root, ignore=shutil.ignore_patterns("site"))
+    for name, old, new in [
+        ("tutorials/01_one.py", "# For ", "# Just "),
+        ("docs/en/index.md", "description: D.", "description: Edited."),
+    ]:
+        (root / name).write_text((root / name).read_text("utf-8").replace(old, new), "utf-8")
+
+    def texts(out):
+        build_site(root, out, URL, ["en"])
+        paths = [*out.rglob("*.html"), out / "search.json"]
+        return {path.relative_to(out).as_posix(): path.read_text("utf-8") for path in paths}
+
+    untouched = root / ".cache/pages/en/gallery/line/index.html.gz"
+    written = untouched.stat().st_mtime_ns
+    edited = texts(tmp_path / "edited")
+    assert untouched.stat().st_mtime_ns == written
+    assert "Just $5" in edited["tutorials/01_one/index.html"] and "Edited." in edited["search.json"]
+    shutil.rmtree(root / ".cache/pages")
+    assert edited == texts(tmp_path / "fresh")
+
+
 def test_only_the_page_with_simulated_data_carries_the_notice(built):
     assert "simulated" in html(built, "tutorials/01_one").select_one(".notice").text
     assert not html(built, "gallery/line").select(".notice")

@@ -1,7 +1,4 @@
-import asyncio
-
 import pytest
-import zmq.asyncio
 
 from sitegen import BuildError, execute, kernel
 
@@ -78,15 +75,3 @@ def test_a_damaged_cache_entry_is_a_miss_and_is_then_mended(project, runs, damag
     execute.execute(page)
     execute.execute(page)
     assert len(runs) == 2
-
-
-def test_a_page_runs_without_a_warning_where_the_default_loop_is_that_of_windows(
-    project, monkeypatch
-):
-    class Proactor(asyncio.SelectorEventLoop): ...
-
-    monkeypatch.setattr(asyncio, "ProactorEventLoop", Proactor, raising=False)
-    monkeypatch.setattr(asyncio.events, "new_event_loop", Proactor)
-    monkeypatch.setattr(zmq.asyncio, "_get_selector", zmq.asyncio._get_selector_windows)
-    page = execute.execute(project.tutorial("# %%\nprint(6 * 7)"))
-    assert page.code_cells[0].outputs[0].text == "42\n"
