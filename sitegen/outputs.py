@@ -120,8 +120,7 @@ def _as_webp(png: bytes, max_width: int) -> bytes:
     image = ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), _MARGIN, "white")
     image.thumbnail((max_width, 4 * max_width), Image.Resampling.LANCZOS)
     webp = BytesIO()
-    # The default method takes more than twice as long, to save a twentieth of the bytes.
-    image.save(webp, "webp", quality=85, method=2)
+    image.save(webp, "webp", quality=85)
     return webp.getvalue()
 
 
