@@ -22,7 +22,7 @@ plt.show()
 
 # %% tags=["check"]
 assert [left.get_xlabel(), right.get_xlabel()] == ["天气", "天気"]
-assert [left.get_ylabel(), right.get_ylabel()] == ["预测值的均值", "予測値の平均"]
+assert [left.get_ylabel(), right.get_ylabel()] == ["预测值均值", "予測値の平均"]
 assert [label.get_text() for label in left.get_xticklabels()] == ["晴好", "薄雾", "雨雪"]
 assert "rain or snow" in result.table.to_string()
 
