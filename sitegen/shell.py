@@ -24,6 +24,8 @@ class _Results(DisplayHook):
 
 
 class _Displays(DisplayPublisher):
+    shell: Any
+
     def publish(self, data: Any, metadata: Any = None, *_: Any, **__: Any) -> None:
         self.shell.show("display_data", data, metadata)
 

@@ -16,6 +16,8 @@ ENVIRONMENT = {
     "NUMBA_NUM_THREADS": "1",
     "POLARS_MAX_THREADS": "1",
     "TQDM_DISABLE": "1",
+    # As a cluster closes, Dask sometimes logs a closed connection at the level of information.
+    "DASK_DISTRIBUTED__LOGGING__DISTRIBUTED": "warning",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PLOTLY_RENDERER": "plotly_mimetype",
 }
