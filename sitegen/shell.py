@@ -16,6 +16,8 @@ Output = dict[str, Any]
 
 
 class _Results(DisplayHook):
+    shell: Any
+
     def write_output_prompt(self) -> None:
         pass
 
@@ -24,8 +26,6 @@ class _Results(DisplayHook):
 
 
 class _Displays(DisplayPublisher):
-    shell: Any
-
     def publish(self, data: Any, metadata: Any = None, *_: Any, **__: Any) -> None:
         self.shell.show("display_data", data, metadata)
 
