@@ -16,6 +16,8 @@ Output = dict[str, Any]
 
 
 class _Results(DisplayHook):
+    shell: Any
+
     def write_output_prompt(self) -> None:
         pass
 
