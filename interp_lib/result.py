@@ -21,6 +21,7 @@ OutputScale = Literal[
     "prediction", "probability", "log-odds", "margin", "link",
     "ranking score", "outlier score", "hazard ratio", "log hazard ratio", "output",
 ]  # fmt: skip
+INNER_SCALES = ("log-odds", "odds", "margin", "link", "log hazard ratio")
 
 
 class Result(ABC):
@@ -119,9 +120,11 @@ class Output:
     def said(self, scale: str | None = None) -> str:
         """In the wording that is in force, perhaps with another word for the scale."""
         names, scale = wording().names, scale or self.scale
-        if name := names.get(scale, names.get("output")):
-            return name
         words = say(f"scale.{scale}")
+        if name := names.get(scale, names.get("output")):
+            # A name for the model's output must not pass off its log-odds as that output.
+            is_inner = scale in INNER_SCALES and scale not in names
+            return say("word.aside", words=name, facts=words) if is_inner else name
         if self.target is not None:
             name = label_name(self.target)
             form = "of_name" if isinstance(name, str) else f"of_{self.noun}"

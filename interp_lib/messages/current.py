@@ -10,6 +10,8 @@ from typing import Any, Self
 from interp_lib.inputs.checks import check_choice
 
 FOLDER = Path(__file__).parent
+# It stands for a dollar sign that the user meant as mathematics. Unicode keeps it out of text.
+MATH = "\ufdd0"
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ def draw_importances(series: list[Bars], ax: Any, top: int, colours: Any) -> Any
     if len({bars.quantity for bars in series}) == 1:
         height = max(2.2, 1.2 + max(row_height, 0.1 + 0.16 * len(series)) * len(shown))
         drawn = first = style.axes(ax, size=(6.4, height + notes), grid="x")
+        labels.name_rows(first, names)
         _draw_panel(first, series, shown, colours)
     else:
         size = (3.3, max(2.1, 1.2 + row_height * len(shown)) + notes)
@@ -44,9 +45,8 @@ def draw_importances(series: list[Bars], ax: Any, top: int, colours: Any) -> Any
         first = drawn[0]
         for panel, bars, colour in zip(drawn, series, colours, strict=True):
             _draw_panel(panel, [bars], shown, [colour])
-            is_first = ax is None and panel.get_subplotspec().is_first_col()
+            is_first = panel is first or (ax is None and panel.get_subplotspec().is_first_col())
             labels.name_rows(panel, names if is_first else [""] * len(names))
-    labels.name_rows(first, names)
     if len(shown) < len(lengths):
         labels.label(first, y=say("importance.top", shown=len(shown), count=len(lengths)))
     return drawn

@@ -55,14 +55,23 @@ def add(ax: Any, curves: list[Curve]) -> None:
     """Draw these curves beside those that the Axes has, on one scale with all that share its x."""
     sharing = [other for other in ax.get_shared_x_axes().get_siblings(ax) if other is not ax]
     earlier = [curve for other in [*sharing, ax] for curve in _drawn(other).curves]
-    everything = earlier + curves
-    side = FeatureAxis([curve.axis for curve in everything])
+    has_levels = any(curve.axis.kind == "category" for curve in earlier + curves)
+    # One model may take a few numbers as levels, and another as amounts.
+    alike = _as_levels if has_levels else lambda curve: curve
+    side = FeatureAxis([alike(curve).axis for curve in earlier + curves])
     _drawn(ax).curves.extend(curves)
+    for other in [*sharing, ax]:
+        _drawn(other).curves = list(map(alike, _drawn(other).curves))
     showing = [other for other in [*sharing, ax] if _drawn(other).curves]
     for other in showing:
         _redraw(other, side)
     for other in showing:
         side.mark(other, "x")
+
+
+def _as_levels(curve: Curve) -> Curve:
+    is_few = curve.axis.discrete and curve.axis.kind != "date"
+    return replace(curve, axis=replace(curve.axis, kind="category")) if is_few else curve
 
 
 def legend(panels: Any, title: str | None) -> None:

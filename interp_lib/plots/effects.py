@@ -207,11 +207,16 @@ def _titled(ax: Any, titles: list[str]) -> None:
 
 
 def _share_scale(panels: np.ndarray) -> None:
+    for panel in panels[1:]:
+        if len(panel.get_shared_y_axes().get_siblings(panel)) == 1:
+            panel.sharey(panels[0])
     for panel in panels:
         panel.autoscale(axis="y")
+    # The user's Axes may be shared in several groups, such as row by row.
     limits = np.array([panel.get_ylim() for panel in panels])
-    for panel in panels:
-        panel.set_ylim(limits.min(), limits.max())
+    if np.ptp(limits, axis=0).any():
+        for panel in panels:
+            panel.set_ylim(limits.min(), limits.max())
 
 
 def _hide_inner_y(panels: np.ndarray) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib import dates, ticker
+from matplotlib.category import UnitData
 from matplotlib.scale import LogTransform, SymmetricalLogTransform
 from matplotlib.transforms import IdentityTransform, Transform
 
@@ -105,6 +106,7 @@ class FeatureAxis:
         if self.slots or self.scale["value"] != "linear" or len(self.line) == 1:
             positions, names = self.ticks(count - bool(self.slots), len(self.slots) or 1)
             if not len(self.line):
+                _take_text(axis, [str(level) for level in self.slots])
                 Names(axis, positions, names, (self.title(), self.title(has_all_named=False)))
                 return
             set_ticks(axis, positions, names)
@@ -161,6 +163,23 @@ class FeatureAxis:
             if len(marks) <= count + 1:
                 break
         return marks[:: ceil(len(marks) / (count + 1)) or 1]
+
+
+def _take_text(axis: Any, levels: list[str]) -> None:
+    """Let the user's own plots place these levels by name, as on any categorical Axis."""
+    if isinstance(axis.units, UnitData) and not isinstance(axis.units, _Levels):
+        theirs = axis.convert_units(levels)
+        if not np.array_equal(theirs, np.arange(len(levels))):
+            raise ValueError(
+                "This Axes already has categories in another order. Draw the result first, and "
+                "your own data after it."
+            )
+    axis.update_units(levels)
+    axis.set_units(_Levels(levels))
+
+
+class _Levels(UnitData):
+    pass
 
 
 def on_line(axis: Axis) -> np.ndarray:

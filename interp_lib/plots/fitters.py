@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import Locator
 
+from interp_lib.messages.current import MATH
 from interp_lib.plots import text
 from interp_lib.plots.fonts import length, literal
 from interp_lib.plots.layout import cell, fitters_of, plot_of, room
 
 LINE = 1.25  # in ems
 LEAST_SIZE = 6.0  # Below this, some names or numbers are left out instead.
+SIDES = ("left", "center", "right")
 
 
 def wrapped(words: str, like: Any, limit: float, lines: int) -> str:
@@ -51,6 +53,17 @@ class Wrapped:
         self.shown = self.artist.get_text()
 
 
+class Title(Wrapped):
+    def __call__(self) -> Any:
+        """It gives way to a title of the user's, which it would run into."""
+        if (
+            sum(bool(self.ax.get_title(side)) for side in SIDES) > 1
+            and self.artist.get_text() == self.shown
+        ):
+            self.words = ""
+        return super().__call__()
+
+
 @dataclass(eq=False)
 class Names:
     """Names along an Axis: wrapped, turned, shrunk, and as a last resort thinned."""
@@ -64,12 +77,11 @@ class Names:
 
     def __post_init__(self) -> None:
         self._show(1, list(self.names), {}, len(self.names) if self.are_rows else 8)
-        self.font = self.axis.majorTicks[0].label1
         fitters_of(self.axis.axes)[self.axis] = self
 
     def __call__(self) -> Any:
         axis, ax, plot = self.axis, self.axis.axes, plot_of(self.axis.axes)
-        if axis.get_major_locator() is not self.locator:
+        if axis.get_major_locator() is not self.locator or self.font.get_rotation() != self.angle:
             return None
         ends = axis.get_transform().transform([*axis.get_view_interval(), *self.positions[:2]])
         pitch = room(ax, axis.axis_name) * (np.ptp(ends[2:]) / np.ptp(ends[:2]) or 1)
@@ -123,6 +135,8 @@ class Names:
     def _show(self, stride: int, names: list[str], look: Any, most: int | None = None) -> None:
         if (names, look) != self.chosen:
             set_ticks(self.axis, self.positions[::stride][:most], names[:most], **look)
+            self.font = self.axis.majorTicks[0].label1
+            self.angle = self.font.get_rotation()
             self.locator, self.chosen = (
                 self.axis.get_major_locator(),
                 None if most else (names, look),
@@ -142,7 +156,7 @@ def set_ticks(axis: Any, positions: Any, names: Sequence[str], **look: Any) -> N
     for tick, name in zip(ticks, names, strict=True):
         tick.label1.set_text(name)
         literal(tick.label1, tick.label2)
-    if any(text.MATH in name for name in names):
+    if any(MATH in name for name in names):
         axis.set_ticks(positions, [tick.label1.get_text() for tick in ticks])
 
 

@@ -11,8 +11,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from matplotlib import font_manager, rcParams
 from matplotlib.textpath import text_to_path
 
-from interp_lib.messages.current import wording
-from interp_lib.plots.text import MATH
+from interp_lib.messages.current import MATH, wording
 
 FONT_HINT = (
     "No installed font has all the characters of {!r}, so some are drawn as boxes. For Chinese, "

@@ -10,10 +10,12 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Bbox
 
 from interp_lib.plots import style
-from interp_lib.plots.fitters import LINE, Names, Spaced, Wrapped
+from interp_lib.plots.fitters import LINE, SIDES, Names, Spaced, Title, Wrapped
 from interp_lib.plots.fonts import length, literal
 from interp_lib.plots.layout import cell, fitters_of, plot_of, points, room
 from interp_lib.plots.text import tick_name
+
+NARROW = 45  # ems: a figure with no room for a legend beside its panels
 
 
 def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = None) -> None:
@@ -23,10 +25,11 @@ def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = 
             artist = getattr(ax, f"set_{name}label")("", **style.house(color=style.INK))
             limit = partial(_along, ax, name)
             Wrapped(ax, artist, str(words), limit, lines=4)
-    if title is not None:
+    is_ours = any(isinstance(fitter, Title) for fitter in fitters_of(ax).values())
+    if title is not None and (is_ours or not any(map(ax.get_title, SIDES))):
         side = None if style.is_set("axes.titlelocation") else "left"
         artist = ax.set_title("", loc=side, **style.house(color=style.INK, fontsize=11))
-        Wrapped(ax, artist, str(title), partial(room, ax, "x"), lines=3)
+        Title(ax, artist, str(title), partial(room, ax, "x"), lines=3)
 
 
 def _along(ax: Any, side: str) -> float:
@@ -45,6 +48,16 @@ def label_figure(panels: Any, words: str, *, is_title: bool) -> None:
 
 def name_rows(ax: Any, names: Sequence[str]) -> None:
     """The frame of every plot with a named row for each item, the first at the top."""
+    for other in ax.get_shared_y_axes().get_siblings(ax):
+        theirs = fitters_of(other).get(other.yaxis) if hasattr(other, "_plot") else None
+        if other is not ax and isinstance(theirs, Names) and list(theirs.names) != list(names):
+            if not any(names):
+                return
+            raise ValueError(
+                "This Axes shares its y axis with a plot that has other rows, or another order, "
+                "and they would get the wrong names. Make the Axes without sharey. To set "
+                "importances side by side, call a.compare(b).plot()."
+            )
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0, **style.house(labelcolor=style.INK))
     ax.spines["left"].set(**style.house(visible=False))
@@ -72,7 +85,9 @@ def legend(
     ax: Any, handles: Sequence[Any], names: Iterable[Any], place: str, title: str | None = None
 ) -> Any:
     """A legend that hides no data: "above" an Axes, "beside" it, or beside its whole "figure"."""
-    columns = min(len(handles), 3) if place == "above" else 1
+    if place == "figure" and _share_of_figure(ax, 1) < NARROW * plot_of(ax).em:
+        place = "below"
+    columns = min(len(handles), 3) if place in ("above", "below") else 1
     places: dict[str, Any] = {
         "above": (
             ax,
@@ -80,6 +95,11 @@ def legend(
             partial(_column, ax, columns),
         ),
         "beside": (ax, {"loc": "upper left", "bbox_to_anchor": (1, 1)}, partial(_beside, ax)),
+        "below": (
+            ax.figure,
+            {"loc": "outside lower center"},
+            partial(_share_of_figure, ax, 0.6 / columns),
+        ),
         "figure": (ax.figure, {"loc": "outside right upper"}, partial(_share_of_figure, ax, 0.16)),
     }
     owner, look, limit = places[place]
@@ -94,7 +114,7 @@ def legend(
         [box.get_title(), *box.get_texts()], [title or "", *names], strict=True
     ):
         Wrapped(ax, artist, str(name), limit, lines=3)
-    if place != "above":
+    if columns == 1 and place != "above":
         fitters_of(ax)[ax, "legend"] = partial(_check_height, ax, box, place)
     return box
 
@@ -116,7 +136,7 @@ def _check_height(ax: Any, box: Any, place: str) -> None:
     texts = [box.get_title(), *box.get_texts()]
     height = sum((t.get_text().count("\n") + 1) * LINE * t.get_fontsize() for t in texts)
     height += len(texts) * box.labelspacing * box.prop.get_size()
-    limit = points(ax.figure.bbox, ax)[1] if place == "figure" else room(ax, "y") + 40
+    limit = points(ax.figure.bbox, ax)[1] if place != "beside" else room(ax, "y") + 40
     plot_of(ax).is_crowded |= height > limit
 
 

@@ -18,8 +18,7 @@ from matplotlib.axis import Axis
 from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 
-from interp_lib.messages.current import worded, wording
-from interp_lib.plots.text import MATH
+from interp_lib.messages.current import MATH, worded, wording
 
 MOST_ROUNDS = 8
 # Text shrinks by this step, and only where wrapping is not enough.

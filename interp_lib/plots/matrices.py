@@ -32,7 +32,7 @@ def draw_dependence(drops: pd.DataFrame, scores: pd.Series, top: int, cmap: Any,
     matrix = rows.iloc[:, used]
     matrix.insert(0, say("dependence.all_others"), scores.iloc[:top], allow_duplicates=True)
     ax = _axes(ax, matrix)
-    image = _draw(ax, matrix, cmap or "Blues", 0)
+    image = _draw(ax, matrix, cmap or (None if style.is_set("image.cmap") else "Blues"), 0)
     ax.axvline(0.5, color=style.paper(), linewidth=7)
     labels.colorbar(image, ax, say("dependence.colours"), extend="max")
     down = "dependence.down" if len(rows) == len(drops) else "dependence.down_some"

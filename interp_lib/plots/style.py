@@ -124,7 +124,8 @@ def panels(
             columns = int(np.clip(rcParams["figure.figsize"][0] // least, 1, columns))
         rows = ceil(count / columns)
         figure = _figure(size[0] * columns + 0.6, size[1] * rows + 0.4, rows > 1 or grid == "x")
-        cells = figure.add_gridspec(rows, columns, wspace=0.05, hspace=0.05)
+        figure.get_layout_engine().set(wspace=0.05, hspace=0.05)
+        cells = figure.add_gridspec(rows, columns)
         ax = [figure.add_subplot(cells[place], projection=projection) for place in range(count)]
     given = np.ravel(np.asarray(ax, dtype=object))
     if len(given) < count:

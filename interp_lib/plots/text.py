@@ -10,9 +10,8 @@ import pandas as pd
 from matplotlib import dates, ticker
 
 from interp_lib.messages import level_name, say
+from interp_lib.messages.current import MATH
 
-# It stands for a dollar sign that the user meant as mathematics. Unicode keeps it out of text.
-MATH = "\ufdd0"
 _WIDE, _OPENS, _CLOSES = "[\u3000-\u9fff\uff00-\uffef]", "（「“", "、。，：；）」”ー～〜"
 # A line may end after each of these. CJK breaks anywhere but next to the inside of punctuation.
 _BREAK = re.compile(
@@ -25,6 +24,7 @@ _JOINTS = (
     r"(?: (?=\()|(?=（))(?=[^=×]*[)）]$)",
     r" (?=[=<>≤≥!∈∉]=? )",
 )
+_ENDING = re.compile(r"([=<>≤≥]=? )?[−\d][\d.,]*$|[(（][^(（]*[)）]$")
 
 
 def width(words: str) -> int:
@@ -38,7 +38,11 @@ def shorten(name: Any, most: int = 40) -> str:
     if width(words) <= most or MATH in words:
         return words
     tail = _start(words[::-1], (most - 1) // 3)[::-1]
-    return f"{_start(words, most - 1 - width(tail))}…{tail}"
+    # Part of a number or of a unit would read as another one.
+    if (whole := _ENDING.search(words)) and width(tail) < width(whole[0]) <= most - 4:
+        tail = whole[0]
+    start = re.sub(r"[\d.,]+$", "", _start(words, most - 1 - width(tail)))
+    return f"{start}…{tail}"
 
 
 def wrap(name: Any, most: int = 30, lines: int = 3) -> str:
@@ -119,8 +123,6 @@ def capitalised(words: str) -> str:
 
 def tick_name(value: float, _position: Any = None) -> str:
     size = abs(value)
-    if 1e6 <= size < 1e12 and value % 1e4 == 0:
-        return f"{tick_name(value / 1e6)}M"
     return f"{value + 0.0:{',' if size >= 1e4 else ''}.12g}".replace("-", "−")
 
 

@@ -1,10 +1,12 @@
 """Conditions, predictions and whole trees as text: in a reader's language, or for Graphviz."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
 from interp_lib.messages import feature_name, joined, label_name, level_name, say
+from interp_lib.messages.current import MATH
 from interp_lib.rules.conditions import BOTTOM, TOP, Condition, Cut, Levels
 from interp_lib.rules.tree import Tree
 
@@ -105,7 +107,9 @@ def _in_sight(condition: Condition) -> Condition:
 
 
 def _fits_a_line(text: str) -> bool:
-    return bool(text) and text == text.strip() and text.replace("\u3000", " ").isprintable()
+    return (
+        bool(text) and text == text.strip() and re.sub(f"[\u3000{MATH}]", " ", text).isprintable()
+    )
 
 
 def _amount(value: float) -> str:

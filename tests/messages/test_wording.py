@@ -205,3 +205,16 @@ def test_a_pdf_reader_finds_the_text(lang, fonts):
 def test_a_unit_stays_at_the_end_of_a_label():
     ax = kinds()["curve"].draw(lang="ja", names={"output": "価格（万円）"})
     assert ax.get_ylabel() == "価格の平均（万円）"
+
+
+def test_a_name_for_the_output_does_not_hide_that_the_values_are_log_odds():
+    kind = kinds()["contributions"]
+    assert kind.draw(names={"output": "risk"}).get_xlabel() == "risk (log-odds)"
+    assert kind.draw(names={"log-odds": "logit of risk"}).get_xlabel() == "logit of risk"
+
+
+@pytest.mark.parametrize("name", kinds())
+def test_mathematics_in_a_name_reaches_every_kind_of_plot_whole(name):
+    with il.options(math=True, names=dict.fromkeys(["age", "income"], "Area (m$^2$)")):
+        words = words_of(kinds()[name].draw())
+    assert words.count("$") == 2 * words.count("$^2$") and "fdd0" not in ascii(words)

@@ -104,3 +104,64 @@ def test_each_model_keeps_its_colour_where_the_other_has_no_curve():
     colours = {text.get_text(): line.get_color() for text, line in pairs}
     assert list(colours) == ["First", "Second", "Third"] and len(set(colours.values())) == 3
     assert all(line.get_color() == colours[line.get_label()] for ax in panels for line in ax.lines)
+
+
+@pytest.mark.parametrize("second", ["poor importance", "contributions", "weights"])
+def test_rows_in_another_order_cannot_share_the_names_of_the_first(second):
+    left, right = plt.subplots(1, 2, sharey=True)[1]
+    kinds()["importance"].draw(left)
+    with pytest.raises(ValueError, match="without sharey"):
+        kinds()[second].draw(right)
+
+
+def test_the_same_rows_can_share_their_names():
+    axes = plt.subplots(1, 2, sharey=True)[1]
+    kind = kinds()["two units"]
+    kind.draw(axes)
+    axes[0].figure.canvas.draw()
+    assert [name.get_text() for name in axes[0].get_yticklabels()] == list(kind.result.table.index)
+
+
+def test_a_limit_set_on_one_panel_of_an_overview_holds_for_all():
+    panels = kinds()["overview"].draw()
+    panels[-1].set_ylim(-3, 4)
+    assert {ax.get_ylim() for ax in panels} == {(-3, 4)}
+
+
+def test_the_users_own_points_find_their_level_by_name():
+    ax = kinds()["levels"].draw(names={"north": "North"})
+    [points] = ax.plot(["north", "west"], [2, 2])
+    ax.figure.canvas.draw()
+    names = {tick.get_position()[0]: tick.get_text() for tick in ax.get_xticklabels()}
+    assert [names[x] for x in points.get_xydata()[:, 0]] == ["North", "west"]
+    other = plt.subplots()[1]
+    other.bar(["north", "west"], [1, 2])
+    with pytest.raises(ValueError, match="categories in another order"):
+        kinds()["levels"].draw(other)
+
+
+def test_a_few_numbers_are_drawn_over_the_same_values_as_levels():
+    X = table()[0].assign(rooms=np.resize([1, 2, 5], 400))
+    numbers = il.partial_dependence(lambda X: X["rooms"], X, "rooms")
+    X = X.astype({"rooms": "category"})
+    levels = il.partial_dependence(lambda X: -X["rooms"].astype(int), X, "rooms")
+    ax = levels.plot(numbers.plot())
+    points = [line.get_xydata().round().tolist() for line in ax.lines]
+    assert points == [[[0, 1], [1, 2], [2, 5]], [[0, -1], [1, -2], [2, -5]]]
+
+
+@pytest.mark.parametrize("is_before", [False, True])
+def test_the_users_title_takes_the_place_of_ours(is_before):
+    ax = plt.subplots()[1]
+    steps = [lambda: kinds()["importance"].draw(ax), lambda: ax.set_title("Mine")]
+    for step in steps[:: -1 if is_before else 1]:
+        step()
+    ax.figure.canvas.draw()
+    assert [ax.get_title("left"), ax.get_title()] == ["", "Mine"]
+
+
+def test_the_users_turn_of_the_names_is_kept():
+    ax = kinds()["correlation"].draw()
+    ax.tick_params(axis="x", rotation=90, labelsize=6)
+    ax.figure.canvas.draw()
+    assert {name.get_rotation() for name in ax.get_xticklabels()} == {90}

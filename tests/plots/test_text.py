@@ -77,3 +77,8 @@ def test_the_callers_axes_are_adopted_or_refused_with_a_reason(ax):
 @pytest.mark.parametrize("count", [1, 10, 30])
 def test_colours_are_distinct(count):
     assert len(set(style.colours(count))) == count
+
+
+@pytest.mark.parametrize("ending", ["= 130.2", "（mmHg）", "≤ −1,250"])
+def test_shortening_cuts_no_number_or_unit_in_two(ending):
+    assert text.shorten(f"首次就诊时的收缩压 {ending}", 14).endswith(f"…{ending}")
