@@ -25,7 +25,7 @@ largest = data[numbers].abs().max().loc[lambda value: value > 9]
 totals = largest[(data[numbers].sum().abs() / largest).round(1).isin([2, 3])]
 assert totals.empty, f"Leave out the totals with nrows or skiprows: {totals.to_dict()}"
 for name in categories:
-    data[name] = data[name].str.normalize("NFKC").str.strip().str.casefold()
+    data[name] = data[name].str.normalize("NFKC").str.strip().str.lower()
 print(data.agg(["count", "nunique", "min", "max"]).T.convert_dtypes())
 
 # %% tags=["check"]
@@ -35,7 +35,7 @@ assert (data["dteday"] - pd.Timestamp("2011-01-01")).dt.days.tolist() == list(X[
 
 # %% [markdown]
 # You say what each column is and how the file was saved, and the script stops where the file
-# disagrees. Categories lose their capitals and stray spaces, so `Misty` joins `misty`. Only an empty
+# disagrees. Categories lose their capitals, stray spaces and full-width forms, so `Misty` joins `misty`. Only an empty
 # cell is missing, so a level named `NA` stays. Next,
 # [fit a model to the table and explain it](own_file_model.py).
 #
@@ -45,8 +45,8 @@ assert (data["dteday"] - pd.Timestamp("2011-01-01")).dt.days.tolist() == list(X[
 # | `Missing column`, `not in index`, `None of` | Another separator, lines above the header, or other names | `sep`: `";"` or `"\t"`. `skiprows`: the number of those lines. Type the names with their capitals and spaces |
 # | `is text: ['0,0']`, where `0` stands for any digits | `1,250`, `1.250` or `12,5` | `thousands`, only if the file has such marks, and `decimal`. That starts as `"."` between commas, `","` between semicolons, and otherwise unknown |
 # | `is text: ['NA']` | Marks for a missing value | `na_values`: `["", "NA", "#DIV/0!"]`. Units and currency signs must come out of the file |
-# | `is text: ['0/0/0']` | Dates that do not start with the year | `date_format`: `"%d/%m/%Y"` or `"%m/%d/%Y"` |
-# | `is text: ['Total']`, `Leave out the totals` | Totals, notes or a row of units | `nrows`: the number of rows above them. Or `skiprows`: a list of lines, counted from 0 |
+# | `is text: ['0/0/0']` or `['0.0.0']`, with no word beside it | Dates in another form than `2026-01-05` or `2026/1/5` | `date_format`, as the file writes them: `"%d/%m/%Y"`, `"%m/%d/%Y"`, `"%d.%m.%Y"` |
+# | `is text: ['0/0/0', 'Total']`, `Leave out the totals` | Totals, notes or a row of units | `nrows`: the number of rows above them. Or `skiprows`: a list of lines, counted from 0 |
 #
 # **Caveat.** A total is known by its size: a half of its column's sum, or a third if there are
 # subtotals. If a real value is that large, delete `assert totals.empty`. A row of averages or a

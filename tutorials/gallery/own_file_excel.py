@@ -25,7 +25,7 @@ largest = data[numbers].abs().max().loc[lambda value: value > 9]
 totals = largest[(data[numbers].sum().abs() / largest).round(1).isin([2, 3])]
 assert totals.empty, f"Leave out the totals with nrows or skiprows: {totals.to_dict()}"
 for name in categories:
-    data[name] = data[name].str.normalize("NFKC").str.strip().str.casefold()
+    data[name] = data[name].str.normalize("NFKC").str.strip().str.lower()
 print(data.agg(["count", "nunique", "min", "max"]).T.convert_dtypes())
 
 # %% tags=["check"]
