@@ -89,6 +89,7 @@ pages:
   gallery: cookbook, snippets, sample code, list of recipes
   glossary: terminology, jargon, meaning of a term, abbreviations
   mistakes: best practices, what to avoid, wrong conclusions, correlation is not causation, data leakage, misinterpretation, dos and don'ts
+  figures: language, Chinese, Japanese, translate labels, rename features, display names, units, font size, serif, matplotlib style, colours, overlapping labels, label cut off
   speed: large data, takes too long, run time, memory, speed up, first call is slow, GPU, takes hours, takes minutes, hangs, faster than scikit-learn, recursion, brute force, subsample
   supported: which models are supported, NotFittedError, model is not fitted yet, Python version, versions, LightGBM, CatBoost, statsmodels, SVM, neural network, NumPy array, sparse matrix, dates, sample weights, progress bar, out of memory, time series, KNN, naive Bayes, clustering, multi-output, Ctrl-C, NotFittedError, regression and classification, which algorithms, input formats, data types, GAM, AdaBoost, EBM
 
@@ -173,6 +174,7 @@ messages:
   importance.metrics: gallery/chosen_score/
   importance.permutation.oob_importance: api/#oob_importance
   importance.scoring: gallery/chosen_score/
+  messages: figures/
   inputs: supported/#tables
   inputs.checks.check_choice: api/
   inputs.checks.check_count: api/

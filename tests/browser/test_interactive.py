@@ -53,7 +53,9 @@ def test_plotly_loads_on_demand_and_the_slider_moves_the_surface(visit, url):
         move()
         assert plot.evaluate(HEIGHTS) != heights
         assert page.inner_text(".slider") != name
-    expect(slider).to_have_accessible_name("HouseAge = 52")
+    expect(slider).to_have_accessible_name(
+        "HouseAge = 52" if url == RECIPE else "築年数（年） = 52"
+    )
     assert Axe().run(page, context=".interactive").response["violations"] == []
 
 

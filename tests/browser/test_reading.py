@@ -1,3 +1,5 @@
+import ast
+
 import pytest
 from playwright.sync_api import expect
 
@@ -13,7 +15,8 @@ def test_the_home_page_shows_its_figure_and_five_lines_in_one_screen(visit, lang
     page = visit(language.prefix)
     expect(page.locator(".hero img")).to_be_in_viewport(ratio=1)
     expect(page.locator(".hero code")).to_be_in_viewport(ratio=1)
-    assert sum(map(bool, page.inner_text(".hero code").splitlines())) == 5
+    # A translated page adds its language and names.
+    assert len(ast.parse(page.inner_text(".hero code")).body) == 5 + bool(language.prefix)
 
 
 @every_language

@@ -1,6 +1,7 @@
 """A reader's Python: the dependencies are there, and this checkout is not."""
 
 import os
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -9,6 +10,11 @@ from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 from packaging.requirements import Requirement
+
+FETCH = (
+    "import sys; from urllib.request import ProxyHandler, build_opener; "
+    "build_opener(ProxyHandler({})).open(sys.argv[1]).read()"
+)
 
 
 def brought_by(requirements):
@@ -51,8 +57,9 @@ class Environment:
                 (theirs / name).symlink_to(ours / name)
 
     def run(self, cwd, *arguments):
-        # No window and no browser tab may open.
-        settings = {"MPLBACKEND": "agg", "PLOTLY_RENDERER": "json", "PYTHONUTF8": "1"}
+        # No window and no browser tab may open. plotly waits until its page is fetched.
+        settings = {"MPLBACKEND": "agg", "PLOTLY_RENDERER": "browser", "PYTHONUTF8": "1"}
+        settings["BROWSER"] = shlex.join([sys.executable, "-c", FETCH]) + " %s &"
         inherited = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
         done = subprocess.run(
             [self.python, *arguments],
