@@ -6,7 +6,7 @@ from html import escape
 from sitegen import prose
 from sitegen.edition import Edition
 from sitegen.install import install_command
-from sitegen.languages import Language
+from sitegen.languages import Language, read_languages
 from sitegen.outputs import thumbnail_html
 from sitegen.pages import Page
 
@@ -23,7 +23,7 @@ def expand(edition: Edition, page: Page, block: str) -> str:
         case ["{{", "install", "}}"]:
             return f"```bash\n{install_command(edition, page)}\n```"
         case [":::", name]:
-            return f"{block}\n\n{_recipes_using(edition, name)}"
+            return _recipes_using(edition, name)
     return block
 
 
@@ -48,7 +48,9 @@ def _gallery(edition: Edition) -> str:
 def _recipes_using(edition: Edition, name: str) -> str:
     call = re.compile(rf"\bil\.{re.escape(name.removeprefix('interp_lib.'))}\(")
     recipes = [page for group in edition.recipe_groups().values() for page in group]
-    using = [page for page in recipes if call.search(page.code_cells[0].source)]
+    # In English, since every translated script calls `il.options`.
+    english = {page.source: page for page in edition.originals}
+    using = [page for page in recipes if call.search(english[page.source].code_cells[0].source)]
     # Nearly every recipe loads a data set, so those lists would say nothing.
     if not using or ".datasets." in name:
         return ""
@@ -59,7 +61,7 @@ def _recipes_using(edition: Edition, name: str) -> str:
 def _glossary(edition: Edition) -> str:
     """The reader's term and its meaning, then the term in each other language."""
     own = edition.language
-    others = [language for language in edition.languages if language is not own]
+    others = [other for other in read_languages(edition.root).values() if other.code != own.code]
     names = "".join(f'<th lang="{language.code}">{language.name}</th>' for language in others)
     head = f"<tr><th>{own.name}</th><th>{own.labels['meaning']}</th>{names}</tr>"
     body = "".join(

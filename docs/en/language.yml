@@ -21,6 +21,7 @@ labels:
   sections: Sections
   contents: On this page
   language: Language
+  change_language: Change language
   theme: Switch between light and dark
   previous: Previous
   next: Next
@@ -45,6 +46,7 @@ labels:
   enlarged: Enlarged figure
   pan: Move with a drag or the arrow keys.
   close: Close
+  example_names: These display names are for the example. Replace them with those of your data.
   sklearn_only: scikit-learn only
   used_in: Recipes that use it
   simulated: This page was built from simulated listings, because the real rent data could not be downloaded. Its figures and numbers do not describe real flats.
@@ -52,6 +54,7 @@ labels:
   source: Source of this page
   report: Report a mistake
   not_found: Page not found
+  not_found_help: The address may be mistyped, or the page may have moved. Try the search or the menu above.
   licence: The code and the text are under the MIT licence. Each data set keeps its own credit and terms.
 
 # The questions of the gallery, in order.

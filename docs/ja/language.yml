@@ -23,6 +23,7 @@ labels:
   sections: セクション
   contents: このページの内容
   language: 言語
+  change_language: 言語を切り替える
   theme: ライトとダークを切り替える
   previous: 前へ
   next: 次へ
@@ -47,6 +48,7 @@ labels:
   enlarged: 拡大した図
   pan: ドラッグか矢印キーで移動できます。
   close: 閉じる
+  example_names: names は例のデータ用の表示名です。自分のデータでは書き換えるか削除します
   sklearn_only: scikit-learn のみ
   used_in: この関数を使うレシピ
   simulated: 実際の家賃データをダウンロードできなかったため、このページはシミュレーションで生成した物件データから作られています。図や数値は実在の物件のものではありません。
@@ -54,6 +56,7 @@ labels:
   source: このページのソース
   report: 誤りを報告する
   not_found: ページが見つかりません
+  not_found_help: アドレスが間違っているか、ページが移動した可能性があります。上の検索やメニューからお探しください。
   licence: コードと文章は MIT ライセンスです。各データセットには、それぞれのクレジットと利用条件が適用されます。
 
 # The questions of the gallery, in order.

@@ -31,6 +31,7 @@ labels:
   sections: 栏目
   contents: 本页内容
   language: 语言
+  change_language: 切换语言
   theme: 切换浅色与深色模式
   previous: 上一页
   next: 下一页
@@ -55,6 +56,7 @@ labels:
   enlarged: 放大的图表
   pan: 拖动或按方向键可查看其余部分。
   close: 关闭
+  example_names: names 是示例数据的显示名称，换用自己的数据时请改写或删除
   sklearn_only: 只用 scikit-learn
   used_in: 用到它的示例
   simulated: 由于无法下载真实的租房数据，本页使用模拟房源生成。页面中的图表和数字不代表真实房源。
@@ -62,6 +64,7 @@ labels:
   source: 本页的源文件
   report: 报告错误
   not_found: 找不到页面
+  not_found_help: 网址可能有误，页面也可能已经移动。请试试上方的搜索或菜单。
   licence: 代码与文字采用 MIT 许可证。各数据集保留各自的署名与使用条款。
 
 # The questions of the gallery, in order.
