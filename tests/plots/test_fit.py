@@ -112,7 +112,7 @@ def test_a_figure_survives_pickling_and_every_format(name):
         lambda axes: [note.remove() for note in axes[0].texts[:1]],
         lambda axes: axes[0].clear(),
         lambda axes: axes[0].remove(),
-        lambda axes: axes[-1].remove(),
+        lambda axes: [ax for ax in axes if ax.get_subplotspec()][-1].remove(),
     ],
     ids=["a note", "cleared", "first", "last"],
 )
