@@ -13,7 +13,7 @@ from interp_lib.plots import text
 from interp_lib.plots.fonts import length, literal
 from interp_lib.plots.layout import cell, fitters_of, plot_of, room
 
-LINE = 1.25  # in ems
+LINE, DIGIT = 1.25, 0.62  # in ems: the height of a line, and about the width of a digit
 LEAST_SIZE = 6.0  # Below this, some names or numbers are left out instead.
 SIDES = ("left", "center", "right")
 
@@ -189,9 +189,9 @@ class Spaced(Locator):
         reach = np.full(len(ticks), LINE * font.get_fontsize() / 2)
         if axis.axis_name == "x" and font.get_rotation() == 0:
             names = axis.get_major_formatter().format_ticks(ticks)
-            # Digits are 0.64 em wide at most, and a CJK character counts as two.
+            # A CJK character counts as two digits.
             letters = np.array([max(map(text.width, name.split("\n"))) for name in names])
-            reach = (0.62 * letters + 0.6) * font.get_fontsize() / 2
+            reach = (DIGIT * letters + 0.6) * font.get_fontsize() / 2
         clashes = np.abs(places - places[:, None]) < reach + reach[:, None]
         np.fill_diagonal(clashes, False)
         is_pinned = np.isin(ticks, self.pinned)
@@ -248,7 +248,7 @@ class InCells:
 
     def __call__(self) -> None:
         letters = max((len(number.get_text()) for number in self.numbers), default=1)
-        across = room(self.ax, "x") / self.columns / (0.62 * letters + 0.3)
+        across = room(self.ax, "x") / self.columns / (DIGIT * letters + 0.3)
         most = min(across, room(self.ax, "y") / self.rows / LINE)
         for number in self.numbers:
             plot_of(self.ax).resize(number, most)

@@ -24,7 +24,7 @@ def label(ax: Any, *, x: Any = None, y: Any = None, z: Any = None, title: Any = 
         if words is not None:
             artist = getattr(ax, f"set_{name}label")("", **style.house(color=style.INK))
             limit = partial(_along, ax, name)
-            Wrapped(ax, artist, str(words), limit, lines=4)
+            Wrapped(ax, artist, str(words), limit)
     is_ours = any(isinstance(fitter, Title) for fitter in fitters_of(ax).values())
     if title is not None and (is_ours or not any(map(ax.get_title, SIDES))):
         side = None if style.is_set("axes.titlelocation") else "left"
@@ -132,7 +132,7 @@ def _share_of_figure(ax: Any, share: float) -> float:
 
 
 def _check_height(ax: Any, box: Any, place: str) -> None:
-    """Shrink the gaps between entries, and then the text, if a legend runs off the bottom."""
+    """Ask for smaller text if a legend runs off the bottom."""
     texts = [box.get_title(), *box.get_texts()]
     height = sum((t.get_text().count("\n") + 1) * LINE * t.get_fontsize() for t in texts)
     height += len(texts) * box.labelspacing * box.prop.get_size()
